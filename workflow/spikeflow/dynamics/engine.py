@@ -1,0 +1,216 @@
+"""Run the chain epoch by epoch. While one epoch is committed, another thread plans the next."""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from spikeflow.dynamics.commit import AT_LIMIT, PAUSED, commit, tally
+from spikeflow.dynamics.fixed_point import FixedPoint
+from spikeflow.dynamics.forecast import TREND, Observed, Outlook, make_forecast
+from spikeflow.dynamics.lookahead import BATCH
+from spikeflow.dynamics.plan import Plan
+from spikeflow.dynamics.rates import STOCK
+from spikeflow.dynamics.repair import adopt
+from spikeflow.dynamics.state import CLOCK, PAIR, State, compute_fields, field_type, has_move_below
+from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
+from spikeflow.kernel.threads import Team, map_rows
+
+
+class Tuning(NamedTuple):
+    """Choices of speed only: the chain is exact for any of them. Energies are in mean |w|."""
+
+    near_capacity: int = 48
+    extras_per_entry: float = 0.1
+    ticks_per_entry: float = 0.2  # of the awake neurons' rows, which each plan reads
+    ticks_per_neuron: float = 8
+    least_ticks: int = 1 << 14
+    margin: float = 6  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
+    least_margin: float = 0.5
+    most_margin: float = 10
+    gap: float = 1.5
+    sink: float = 10
+    blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
+    spread: float = 2.5
+    wake: float = 2.0
+
+
+@dataclass
+class Position:
+    """Where a run stands at the start of an epoch."""
+
+    epoch: int = 0
+    iterations: int = 0
+    transfers: int = 0
+    time: float = 0  # in ticks per candidate
+    past: float = 0  # the length of the last epoch
+    duration: float = 0  # the length intended for this one
+    margin: int = 0
+    awake: int = 0
+
+
+class Engine:
+    """One run of the chain. Its trajectory depends on the seed, but not on threads or on stops."""
+
+    def __init__(
+        self,
+        fixed: FixedPoint,
+        charge: np.ndarray,
+        beta: float,
+        seed: int,
+        team: Team,
+        saved: dict[str, np.ndarray] | None = None,
+        tuning: Tuning = Tuning(),  # noqa: B008 (it is immutable)
+    ) -> None:
+        self.fixed, self._seed, self._team, self._tuning = fixed, seed, team, tuning
+        self._synapses = synapses = fixed.synapses
+        neurons, entries = len(charge), len(synapses.neighbour)
+        self._degree = entries / max(neurons, 1)
+        most_ticks = self._ticks_per_epoch(neurons)
+        self._plans = [Plan(fixed, tuning.near_capacity, most_ticks) for _ in range(2)]
+        self._logs = [np.empty(most_ticks, np.uint32) for _ in range(2)]
+        self._untallied = self._logs[0][:0]
+        self._table = np.empty(entries + 1, np.uint64)
+        self._in_epoch = False
+        slots = int(tuning.extras_per_entry * entries)
+        self.state = State(
+            (saved["charge"] if saved else charge).astype(synapses.weight.dtype),
+            np.zeros(2 * neurons, field_type(synapses.weight.dtype)),
+            *self._plans[0].lists,
+            extra=np.empty(slots, PAIR),
+            next_in_chain=np.empty(slots, np.int32),
+            stock=np.empty(STOCK),
+            broken=np.empty(4 * neurons + 4, np.uint32),  # a step sets under 2 N fields
+            scratch=np.empty(max(neurons, 2 * BATCH) + 2, np.uint32),
+            clock=np.zeros(1, CLOCK),
+        )
+        self._clock = clock = self.state.clock[0]
+        clock["never"], clock["beta"] = fixed.never, beta * fixed.unit
+        reach = LARGEST_EXPONENTIAL / (beta * fixed.unit) if beta * fixed.unit else math.inf
+        clock["reach"] = self._reach = int(min(reach, fixed.never // 2))
+        map_rows(compute_fields, synapses.start, synapses, self.state, threads=team.size)
+        if saved:
+            self._restore(saved)
+        else:
+            self._flow, self._trend = np.zeros(entries, np.int64), np.zeros(neurons, TREND)
+            self._trend["charge"] = charge
+            self._at = Position(awake=neurons)
+            self._planner(0, begins=0, candidates=entries)()
+
+    @property
+    def transfers(self) -> int:
+        """Units sent so far."""
+        return self._at.transfers
+
+    @property
+    def flow(self) -> np.ndarray:
+        """Units sent so far along each entry."""
+        self._tally()
+        return self._flow
+
+    @property
+    def iterations(self) -> int:
+        """Iterations up to and including the last tick."""
+        return self._at.iterations
+
+    def is_frozen(self) -> bool:
+        """Whether no move lowers the energy."""
+        return not has_move_below(self._synapses, self.state, 0)
+
+    def is_stuck(self) -> bool:
+        """Whether no move can be accepted, so that every later iteration is a rejection."""
+        return not has_move_below(self._synapses, self.state, self._reach + 1)
+
+    def advance(self, limit: int) -> bool:
+        """Finish an epoch and return True, or stop after exactly `limit` iterations of the run."""
+        at, clock = self._at, self._clock
+        plan, log = self._plans[at.epoch % 2], self._logs[at.epoch % 2]
+        chain = partial(self._commit, plan, log, limit)
+        if self._in_epoch:
+            self._tally()
+            logged, status = int(clock["transfers"]), chain()
+        else:
+            self.state = self.state._replace(**plan.lists._asdict())
+            clock["planned"], clock["margin"] = plan.candidates, at.margin
+            clock["wait_key"], clock["slot_key"] = stream_keys(self._seed, 5, at.epoch, count=2)
+            length = len(plan.ticks) / max(plan.candidates, 1)
+            planner = self._planner(at.epoch + 1, length, plan.candidates)
+            logged, status = 0, self._team.run([chain, planner, self._tally])[0]
+        self._untallied = log[logged : clock["transfers"]]
+        at.transfers += len(self._untallied)
+        at.iterations = int(clock["iterations"])
+        if status == AT_LIMIT:
+            return False
+        self._in_epoch = False
+        at.past = int(clock["ticks"]) / max(plan.candidates, 1)
+        at.time += at.past
+        at.epoch += 1
+        return True
+
+    def save(self) -> dict[str, np.ndarray]:
+        """All that is needed to go on from here. Call it between epochs."""
+        return {
+            "charge": self.state.charge,
+            "flow": self.flow,
+            "trend": self._trend,
+            "forecast": self._plans[self._at.epoch % 2].forecast,
+            "window": self._plans[1 - self._at.epoch % 2].lists.window,
+            **{name: np.array(value) for name, value in asdict(self._at).items()},
+        }
+
+    def _restore(self, saved: dict[str, np.ndarray]) -> None:
+        self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})
+        self._flow, self._trend = saved["flow"], saved["trend"].astype(TREND)
+        self._clock["iterations"] = at.iterations
+        self._plans[1 - at.epoch % 2].lists.window[:] = saved["window"]
+        plan = self._plans[at.epoch % 2]
+        plan.forecast[:] = saved["forecast"]
+        plan.draw(self._table, self._reach, at.duration, self._seed, at.epoch)
+
+    def _commit(self, plan: Plan, log: np.ndarray, limit: int) -> int:
+        if not self._in_epoch:
+            adopt(self._synapses, self.state, plan.forecast)
+            self._in_epoch = True
+        patience = 1 + int(2**25 / max(self._degree, 32))  # Ctrl-C has to wait for the kernel
+        status = PAUSED
+        while status == PAUSED:
+            status = commit(self._synapses, self.state, plan.ticks, plan.waits, log, limit, patience)
+        return status
+
+    def _tally(self) -> None:
+        tally(self._synapses, self._untallied, self._flow)
+        self._untallied = self._untallied[:0]
+
+    def _ticks_per_epoch(self, awake: int) -> int:
+        """Enough to repay the making of a plan."""
+        tuning, neurons = self._tuning, len(self._synapses.start) - 1
+        ticks = tuning.ticks_per_entry * awake * self._degree + tuning.ticks_per_neuron * neurons
+        return max(int(ticks), tuning.least_ticks)
+
+    def _planner(self, epoch: int, begins: float, candidates: int) -> Callable[[], None]:
+        """Copy the state now, and return the task that plans an epoch from the copy."""
+        at, tuning, fixed, plan = self._at, self._tuning, self.fixed, self._plans[epoch % 2]
+        # The second bound keeps the tests for a frozen state at most about 10% of the run apart.
+        at.duration = min(self._ticks_per_epoch(at.awake) / max(candidates, 1), 0.1 * at.time + 4)
+        margin = tuning.margin / math.sqrt(at.duration)
+        at.margin = fixed.energy(min(max(margin, tuning.least_margin), tuning.most_margin))
+        outlook = Outlook(
+            past=float(at.past),
+            begins=float(begins),
+            ends=begins + at.duration,
+            margin=fixed.energy(math.inf) if epoch < tuning.blind_epochs else at.margin,
+            gap=fixed.energy(tuning.gap),
+            sink=fixed.energy(tuning.sink),
+            never=fixed.never, spread=tuning.spread, wake=tuning.wake,
+        )
+        in_use = self._plans[1 - epoch % 2].forecast
+        seen = Observed(self.state.charge.copy(), self.state.field.view(np.uint8).copy().view(self.state.field.dtype), plan.lists.window, in_use)
+
+        def make_plan() -> None:
+            at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)
+            plan.draw(self._table, self._reach, at.duration, self._seed, epoch)
+
+        return make_plan

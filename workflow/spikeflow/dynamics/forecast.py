@@ -1,0 +1,73 @@
+"""Guess each neuron's window and floors for the next epoch. A bad guess costs only time."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from spikeflow.dynamics.state import DOWN, UP
+from spikeflow.kernel.jit import kernel
+
+# Moving averages per unit of time, and the charge at the last forecast.
+TREND = np.dtype([("drift", np.float32), ("activity", np.float32), ("charge", np.int64)], align=True)
+_SMOOTHING = 0.5
+
+
+def forecast_type(integer: np.dtype) -> np.dtype:
+    """Floors and window. A neuron that is expected to stay empty is asleep: its DOWN floor is
+    `never` and its window is empty. `best_offer` is the lowest DOWN floor among its neighbours."""
+    names = ("up_floor", "down_floor", "low", "high", "best_offer")
+    return np.dtype([(name, integer) for name in names], align=True)
+
+
+class Observed(NamedTuple):
+    """A copy of the state at the start of an epoch."""
+
+    charge: np.ndarray
+    field: np.ndarray
+    window: np.ndarray  # of the epoch that has just ended
+    forecast: np.ndarray  # of the epoch that now begins
+
+
+class Outlook(NamedTuple):
+    """Times are in ticks per candidate, from now. Energies are in units of integer weight."""
+
+    past: float  # the length of the epoch that has just ended
+    begins: float
+    ends: float
+    margin: int  # between a field and its floor
+    gap: int  # an UP floor may sink until a neighbour's offer is this close to reaching it,
+    sink: int  # but no further than this below its field
+    never: int
+    spread: float
+    wake: float
+
+
+@kernel
+def make_forecast(seen: Observed, outlook: Outlook, trend: np.ndarray, forecast: np.ndarray) -> int:
+    """Update the trend and fill in the forecast. Returns the number of neurons awake."""
+    awake = 0
+    for u in range(len(forecast)):
+        charge, own, guess = seen.charge[u], trend[u], forecast[u]
+        if outlook.past > 0:
+            own.drift += _SMOOTHING * ((charge - own.charge) / outlook.past - own.drift)
+            own.activity += _SMOOTHING * (seen.window[u].steps / outlook.past - own.activity)
+            if own.activity < 1e-12:  # left to decay, they would become slow subnormal numbers
+                own.drift = own.activity = 0
+        own.charge = charge
+
+        up = seen.field[2 * u + UP].value
+        guess.down_floor, guess.low, guess.high = outlook.never, outlook.never, 0
+        if charge or own.activity > outlook.wake:
+            awake += 1
+            early, late = own.drift * outlook.begins, own.drift * outlook.ends
+            noise = 2 + outlook.spread * math.sqrt(own.activity * outlook.ends)
+            guess.low = max(min(charge + min(early, late) - noise, outlook.never), 1)
+            guess.high = min(max(charge + max(early, late), 0) + noise, outlook.never)
+            # Leaving a tie turns one field into minus the other.
+            down = seen.field[2 * u + DOWN].value if charge else -up
+            up, guess.down_floor = min(up, -down), min(down, -up) - outlook.margin
+        unreachable = outlook.gap - seen.forecast[u].best_offer
+        guess.up_floor = min(up - outlook.margin, max(unreachable, up - outlook.sink))
+        guess.best_offer = outlook.never
+    return awake

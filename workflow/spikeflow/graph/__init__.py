@@ -1,0 +1,1 @@
+"""Sparse graphs: checking, building and thresholding them."""

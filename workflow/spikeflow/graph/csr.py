@@ -1,0 +1,138 @@
+"""Check users' matrices, and view them the way kernels want them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+from numba import uint64
+
+from spikeflow.kernel.jit import kernel, step
+from spikeflow.kernel.random import bits
+from spikeflow.kernel.threads import map_rows
+from spikeflow.sweep.limits import MAX_NEURONS, MAX_SYNAPSES
+
+
+class Rows(NamedTuple):
+    """Neuron u's neighbours are `neighbour[start[u]:start[u + 1]]`, ascending, never u itself.
+
+    Both are unsigned, which spares every array access a test for a negative index.
+    """
+
+    start: np.ndarray
+    neighbour: np.ndarray
+
+
+@step
+def entries(start: np.ndarray, u: int) -> range:
+    """The places of row u's entries."""
+    return range(uint64(start[u]), uint64(start[u + 1]))
+
+
+def rows_of(matrix: sp.csr_array) -> Rows:
+    """View a checked matrix as `Rows`."""
+    start, neighbour = (np.require(a, np.int32, "CW") for a in (matrix.indptr, matrix.indices))
+    return Rows(start.view(np.uint32), neighbour.view(np.uint32))
+
+
+def matrix_of(rows: Rows, values: np.ndarray | None = None) -> sp.csr_array:
+    """The matrix with these rows, sharing their memory. Values default to True."""
+    size = len(rows.start) - 1
+    if values is None:
+        values = np.ones(len(rows.neighbour), bool)
+    arrays = (values, rows.neighbour.view(np.int32), rows.start.view(np.int32))
+    return sp.csr_array(arrays, shape=(size, size))
+
+
+def row_starts(lengths: np.ndarray) -> np.ndarray:
+    """`Rows.start` for rows of these lengths."""
+    start = np.zeros(len(lengths) + 1, np.uint32)
+    np.cumsum(lengths, out=start[1:], dtype=np.uint32)
+    return start
+
+
+def sources_of(start: np.ndarray) -> np.ndarray:
+    """The row of every entry."""
+    return np.repeat(np.arange(len(start) - 1, dtype=np.int32), np.diff(start))
+
+
+def checked(
+    matrix: Any,
+    name: str,
+    *,
+    symmetric: bool = True,
+    weighted: bool = False,
+    threads: int | None = None,
+) -> sp.csr_array:
+    """Return the matrix as sorted CSR with no diagonal, or raise. The argument is not changed.
+
+    With `weighted`, values are float64 and a stored zero is a synapse of weight 0. Without, any
+    value but zero is an edge, and only the pattern has to be symmetric.
+    """
+    csr = _square_csr(matrix, name)
+    if csr.dtype.kind == "f" and not np.isfinite(csr.data).all():
+        raise ValueError(f"{name} must be finite, but holds NaN or infinity")
+    if not weighted and not csr.data.all():
+        csr = sp.csr_array(csr != 0)
+    values = np.require(csr.data, np.float64, "CW") if weighted else np.empty(0)
+    rows = rows_of(csr)
+    if rows.start[-1] != len(rows.neighbour) or (rows.start[1:] < rows.start[:-1]).any():
+        raise ValueError(f"{name} is not a valid sparse matrix: its row pointers are out of order")
+    surveys = map_rows(_survey, *rows, values.view(np.uint64), threads=threads)
+    outside, unsorted, loops, imbalance = (sum(row[i] for row in surveys) for i in range(4))
+    if outside:
+        raise ValueError(f"{name} is not a valid sparse matrix: a column index is out of range")
+    if unsorted or loops:
+        entries = csr.tocoo()
+        keep = entries.row != entries.col
+        tidy = sp.csr_array((entries.data[keep], (entries.row[keep], entries.col[keep])), csr.shape)
+        return checked(tidy, name, symmetric=symmetric, weighted=weighted, threads=threads)
+    if symmetric and imbalance % 2**64:
+        raise ValueError(f"{name} must be symmetric, but {_asymmetry(csr, weighted)}")
+    return matrix_of(rows, values if weighted else csr.data)
+
+
+def _square_csr(matrix: Any, name: str) -> sp.csr_array:
+    if not sp.issparse(matrix):
+        matrix = np.asarray(matrix)
+    if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1]:
+        raise ValueError(f"{name} must be a square matrix, but has shape {matrix.shape}")
+    if matrix.dtype.kind not in "biuf":
+        raise ValueError(f"{name} must hold real numbers, not {matrix.dtype}")
+    if matrix.shape[0] > MAX_NEURONS:
+        raise ValueError(f"{name} has {matrix.shape[0]:,} rows; the limit is {MAX_NEURONS:,}")
+    csr = sp.csr_array(matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix)
+    if csr.nnz > 2 * MAX_SYNAPSES:
+        raise ValueError(f"{name} has {csr.nnz // 2:,} edges; the limit is {MAX_SYNAPSES:,}")
+    return csr
+
+
+def _asymmetry(csr: sp.csr_array, weighted: bool) -> str:
+    compared = csr if weighted else csr != 0
+    row, column = (compared != compared.T).nonzero()
+    if not len(row):
+        return "a zero is stored on one side of the diagonal only"
+    u, v = row[0], column[0]
+    return f"entry ({u}, {v}) is {csr[u, v]} and entry ({v}, {u}) is {csr[v, u]}"
+
+
+@kernel
+def _survey(
+    first: int, last: int, start: np.ndarray, neighbour: np.ndarray, values: np.ndarray
+) -> tuple[int, int, int, int]:
+    """Count faults. Entries add their hash above the diagonal and subtract it below, so the sum
+    is 0 for a symmetric matrix, and for another with probability 2^-64."""
+    outside = unsorted = loops = 0
+    imbalance = uint64(0)
+    for row in range(first, last):
+        u = uint64(row)
+        for k in range(uint64(start[u]) + uint64(1), uint64(start[row + 1])):
+            unsorted += neighbour[k] <= neighbour[k - uint64(1)]
+        for k in entries(start, row):
+            v = uint64(neighbour[k])
+            outside += v >= uint64(len(start) - 1)
+            loops += v == u
+            digest = bits(min(u, v) << uint64(32) | max(u, v), 1)
+            if len(values):
+                digest = bits(digest ^ (values[k] if values[k] << uint64(1) else uint64(0)), 1)
+            imbalance += digest if u < v else uint64(0) - digest
+    return outside, unsorted, loops, imbalance

@@ -1,0 +1,1 @@
+"""What every compiled kernel needs: JIT options, random streams, threads, CPU instructions."""

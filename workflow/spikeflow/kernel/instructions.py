@@ -1,0 +1,50 @@
+"""CPU instructions that numba does not expose. LLVM emulates any that a CPU lacks."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+
+def call_llvm(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:
+    """Emit a call to one of LLVM's built-in functions."""
+    kind = ir.FunctionType(returns, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading `array.flat[index]` into the cache. Any index is safe."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        address = builder.gep(data, [context.cast(builder, values[1], index, types.intp)])
+        read, keep, is_data = (ir.IntType(32)(flag) for flag in (0, 3, 1))
+        pointer = builder.bitcast(address, cgutils.voidptr_t)
+        call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, read, keep, is_data)
+
+    return types.void(array, index), emit
+
+
+@intrinsic
+def popcount(_: Any, word: Any) -> Any:
+    """The number of set bits in a 64-bit word."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ctpop(values[0])
+
+    return types.int64(types.uint64), emit
+
+
+@intrinsic
+def multiply_high(_: Any, left: Any, right: Any) -> Any:
+    """The upper 64 bits of a 128-bit product."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(builder.zext(values[0], wide), builder.zext(values[1], wide))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return types.uint64(types.uint64, types.uint64), emit

@@ -1,0 +1,99 @@
+"""Threads for kernels that release the GIL.
+
+Plain Python threads sleep while they wait, so asking for more than there are cores costs little,
+and Ctrl-C is answered between tasks.
+"""
+
+import os
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def available_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def thread_count(threads: int | None) -> int:
+    """Check a `threads` argument. None means every core."""
+    if threads is None:
+        return available_cores()
+    if not isinstance(threads, int | np.integer) or threads < 1:
+        raise ValueError(f"threads: {threads!r} is not allowed; use a whole number from 1")
+    return min(int(threads), 1024)
+
+
+class Team:
+    """The calling thread and its helpers, which share out lists of tasks."""
+
+    def __init__(self, threads: int | None) -> None:
+        self.size = thread_count(threads)
+        self._helpers = ThreadPoolExecutor(max(self.size - 1, 1))
+
+    def __enter__(self) -> "Team":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._helpers.shutdown(wait=False)
+
+    def run(self, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
+        """Run the tasks, and return their results in order. The caller takes the first."""
+        results: list[Any] = [None] * len(tasks)
+        waiting = iter(range(1, len(tasks)))
+        lock, stop = threading.Lock(), threading.Event()
+
+        def claim() -> int | None:
+            with lock:
+                return None if stop.is_set() else next(waiting, None)
+
+        def work() -> None:
+            try:
+                while (index := claim()) is not None:
+                    results[index] = tasks[index]()
+            finally:
+                stop.set()
+
+        helping = [self._helpers.submit(work) for _ in range(min(self.size, len(tasks)) - 1)]
+        try:
+            if tasks:
+                results[0] = tasks[0]()
+            work()
+        finally:
+            stop.set()
+        for helper in helping:
+            helper.result()
+        return results
+
+
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], threads: int | None
+) -> list[Result]:
+    """`map`, on threads."""
+    with Team(threads) as team:
+        return team.run([partial(function, item) for item in items])
+
+
+def row_blocks(start: np.ndarray, blocks: int) -> list[tuple[int, int]]:
+    """Cut the rows of a sparse matrix into at most `blocks` ranges with about as many entries."""
+    cuts = np.searchsorted(start, np.linspace(0, start[-1], blocks + 1)[1:-1].astype(start.dtype))
+    return list(pairwise(sorted({0, *cuts.tolist(), len(start) - 1})))
+
+
+def map_rows(
+    rows_kernel: Callable[..., Result], start: np.ndarray, *arguments: Any, threads: int | None
+) -> list[Result]:
+    """Call `rows_kernel(first, last, start, *arguments)` on blocks of rows that cover a matrix."""
+    entries = int(start[-1])
+    blocks = max(min(4 * thread_count(threads), entries >> 16), entries >> 24, 1)
+    return parallel_map(
+        lambda rows: rows_kernel(*rows, start, *arguments), row_blocks(start, blocks), threads
+    )

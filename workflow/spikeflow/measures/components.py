@@ -1,0 +1,62 @@
+"""Connected components, and an order of the nodes in which close nodes come together."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from spikeflow.graph.csr import Rows, entries, row_starts
+from spikeflow.kernel.jit import kernel
+
+_SPARSE_DEGREE = 16
+
+
+class Components(NamedTuple):
+    """Component c is `order[start[c]:start[c + 1]]`."""
+
+    label: np.ndarray
+    order: np.ndarray
+    start: np.ndarray
+
+    @property
+    def sizes(self) -> np.ndarray:
+        """The number of nodes in each."""
+        return np.diff(self.start).astype(np.int64)
+
+
+def find_components(*directions: Rows, patch: int | None = None) -> Components:
+    """Components over the edges of all `directions`.
+
+    With `patch`, runs of that many nodes in `order` are close to each other: as numbered in a dense
+    graph, where everything is close, and grown as balls in a sparse one.
+    """
+    nodes = len(directions[0].start) - 1
+    label, order = np.full(nodes, -1, np.int32), np.empty(nodes, np.uint32)
+    _grow_balls(directions, np.arange(nodes, dtype=np.uint32), nodes, label, order)
+    if patch and len(directions[0].neighbour) < _SPARSE_DEGREE * nodes:
+        _grow_balls(directions, order.copy(), patch, np.full(nodes, -1, np.int32), order)
+    elif patch:
+        order = np.argsort(label, kind="stable").astype(np.uint32)
+    return Components(label, order, row_starts(np.bincount(label)))
+
+
+@kernel
+def _grow_balls(
+    directions: tuple[Rows, ...], seeds: np.ndarray, patch: int, ball: np.ndarray, order: np.ndarray
+) -> None:
+    """Search breadth-first from each seed not yet taken, until `order` reaches a multiple of `patch`."""
+    taken = balls = 0
+    for seed in seeds:
+        if ball[seed] >= 0:
+            continue
+        head, end = taken, (taken // patch + 1) * patch
+        ball[seed], order[taken] = balls, seed
+        taken += 1
+        while head < taken < end:
+            for rows in directions:
+                for k in entries(rows.start, order[head]):
+                    v = rows.neighbour[k]
+                    if ball[v] < 0 and taken < end:
+                        ball[v], order[taken] = balls, v
+                        taken += 1
+            head += 1
+        balls += 1

@@ -1,0 +1,181 @@
+"""The distribution of shortest path lengths: over all pairs, or from a sample of sources."""
+
+import math
+import threading
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from spikeflow.graph.csr import checked, rows_of
+from spikeflow.kernel.lanes import LANES, WORDS
+from spikeflow.kernel.progress import Progress
+from spikeflow.kernel.random import generator
+from spikeflow.kernel.threads import parallel_map
+from spikeflow.measures.bfs import Search, batches
+from spikeflow.measures.components import find_components
+from spikeflow.sweep.parameters import DEFAULT, checked_values
+
+CONFIDENCE = 0.95
+_PILOT_SOURCES = 2 * LANES
+
+
+@dataclass(frozen=True)
+class PathLengths:
+    """Ordered pairs by distance. Values about reachable pairs are None where there is none."""
+
+    counts: np.ndarray  # [length]; length 0 is the self-pairs; estimates if not `exact`
+    unreachable: int
+    components: int  # weak ones, in a directed graph
+    largest_component: int
+    exact: bool
+    sources: int  # searched from, or known to reach nothing
+    eccentricity: np.ndarray = field(repr=False)  # within reach; -1 where not a source
+    average: float | None
+    average_interval: tuple[float, float] | None  # 95% confidence; a point if `exact`
+    diameter_bounds: tuple[int, int] | None  # proven
+    diameter_pair: tuple[int, int] | None  # at the lower bound
+
+    @property
+    def diameter(self) -> int | None:
+        """The greatest length. None if sampling has left its bounds apart."""
+        bounds = self.diameter_bounds
+        return bounds[0] if bounds and bounds[0] == bounds[1] else None
+
+    @property
+    def reachable_share(self) -> float | None:
+        """Of the ordered pairs of distinct nodes."""
+        pairs = int(self.counts[0]) * (int(self.counts[0]) - 1)
+        return 1 - self.unreachable / pairs if pairs else None
+
+    @property
+    def efficiency(self) -> float | None:
+        """Global efficiency: the mean of 1 / length, which is 0 for an unreachable pair."""
+        pairs = int(self.counts[0]) * (int(self.counts[0]) - 1)
+        return math.fsum(self.counts[1:] / np.arange(1, len(self.counts))) / pairs if pairs else None
+
+
+def path_lengths(
+    graph: Any,
+    *,
+    directed: bool = False,
+    precision: float | None = None,
+    seed: int = DEFAULT["seed"],
+    threads: int | None = None,
+    progress: bool = False,
+) -> PathLengths:
+    """Count the pairs at each distance. Every nonzero entry off the diagonal is an edge.
+
+    With `precision`, search from a random sample of sources, large enough that the confidence
+    interval of the average reaches about that far to each side, relative to the average.
+    """
+    (seed,) = checked_values(seed=seed)
+    if precision is not None:
+        (precision,) = checked_values(path_precision=precision)
+    with Progress("path lengths", "sources", show=progress) as bar:
+        survey = _Survey(checked(graph, "graph", symmetric=not directed, threads=threads), directed, threads, bar)
+        if precision is None or len(survey.eligible) <= 2 * _PILOT_SOURCES:
+            survey.search(survey.eligible)
+            return survey.result()
+        # Two stages (Stein): a pilot sets the size once, so stopping does not favour lucky samples.
+        shuffled = generator(seed, 6).permutation(survey.eligible)
+        survey.search(shuffled[:_PILOT_SOURCES])
+        average, half_width = survey.estimate()
+        excess = (half_width / (precision * average)) ** 2
+        share = _PILOT_SOURCES / len(shuffled)
+        needed = _PILOT_SOURCES * excess / (1 - share + share * excess)
+        survey.search(shuffled[_PILOT_SOURCES : LANES * math.ceil(needed / LANES)])
+        return survey.result()
+
+
+class _Survey:
+    """Adds up searches from sets of sources. The sums do not depend on the order of the searches."""
+
+    def __init__(self, graph: Any, directed: bool, threads: int | None, bar: Progress) -> None:
+        out = rows_of(graph)
+        into = rows_of(graph.T.tocsr()) if directed else out
+        self._components = find_components(*((out, into) if directed else (out,)), patch=LANES)
+        self._search = Search(out, into, self._components)
+        self._directed, self._threads, self._bar = directed, threads, bar
+        has_edge = out.start[1:] > out.start[:-1]
+        self.eligible = self._components.order[has_edge[self._components.order]]
+        self._eccentricity = np.where(has_edge, -1, 0).astype(np.int32)
+        self._counts, self._searched = np.zeros(1, np.int64), 0
+        self._groups = np.empty((2, 0))  # pairs and their total length, for each 64 sources
+        self._farthest = (0, 0, 0)
+
+    def search(self, sources: np.ndarray, counted: bool = True) -> None:
+        """Search from these sources. Those not `counted` only tighten the diameter's bounds."""
+        lock, total = threading.Lock(), self._searched + len(sources)
+
+        def run(batch: np.ndarray) -> np.ndarray:
+            found = self._search.run(batch)
+            depth = len(found.counts) - 1
+            with lock:
+                self._eccentricity[batch] = found.eccentricity
+                self._farthest = max(self._farthest, (depth, *found.farthest))
+                if counted:
+                    if depth >= len(self._counts):
+                        self._counts = np.pad(self._counts, (0, depth + 1 - len(self._counts)))
+                    self._counts[: depth + 1] += found.counts.sum(axis=1)
+                    self._searched += len(batch)
+                    self._bar.show(self._searched, total)
+            return np.array([found.counts.sum(axis=0), np.arange(depth + 1) @ found.counts])
+
+        groups = parallel_map(run, batches(sources), self._threads)
+        if counted:
+            self._groups = np.hstack([self._groups, *groups])
+
+    def estimate(self) -> tuple[float, float]:
+        """The average length and the half-width of its interval, by the ratio estimator."""
+        from scipy.special import stdtrit  # slow to import, and only sampling needs it
+
+        pairs, lengths = self._groups
+        average = lengths.sum() / pairs.sum()
+        unsampled = 1 - len(pairs) * (LANES // WORDS) / len(self.eligible)
+        variance = np.var(lengths - average * pairs, ddof=1) * unsampled / len(pairs)
+        quantile = stdtrit(len(pairs) - 1, (1 + CONFIDENCE) / 2)
+        return float(average), float(quantile * math.sqrt(variance) / pairs.mean())
+
+    def result(self) -> PathLengths:
+        """What the searches so far show."""
+        sizes, nodes = self._components.sizes, len(self._eccentricity)
+        exact, counts = self._searched == len(self.eligible), self._counts.copy()
+        reachable = int(counts.sum())
+        average = interval = bounds = None
+        if exact and reachable:
+            average = sum(length * n for length, n in enumerate(counts.tolist())) / reachable
+            interval, bounds = (average, average), (self._farthest[0],) * 2
+        elif not exact:
+            average, half_width = self.estimate()
+            interval, bounds = (average - half_width, average + half_width), self._bound_diameter()
+            scaled = round(reachable * len(self.eligible) / self._searched)
+            within_components = int(sizes @ (sizes - 1))
+            scaled = min(scaled, within_components) if self._directed else within_components
+            counts, reachable = np.rint(counts * (scaled / reachable)).astype(np.int64), scaled
+        counts[0] = nodes
+        return PathLengths(
+            counts=counts,
+            unreachable=nodes * (nodes - 1) - reachable,
+            components=len(sizes),
+            largest_component=int(sizes.max(initial=0)),
+            exact=exact,
+            sources=nodes - len(self.eligible) + self._searched,
+            eccentricity=self._eccentricity,
+            average=average,
+            average_interval=interval,
+            diameter_bounds=bounds,
+            diameter_pair=self._farthest[1:] if bounds else None,
+        )
+
+    def _bound_diameter(self) -> tuple[int, int]:
+        """No path is longer than its component, nor, if undirected, than twice any eccentricity in it."""
+        components = self._components
+        upper = components.sizes - 1
+        if not self._directed:
+            self.search(np.array(self._farthest[2:], np.uint32), counted=False)
+            firsts = components.order[components.start[:-1]]
+            self.search(firsts[upper > self._farthest[0]], counted=False)
+            known = self._eccentricity >= 0
+            np.minimum.at(upper, components.label[known], 2 * self._eccentricity[known])
+        return self._farthest[0], int(upper.max())

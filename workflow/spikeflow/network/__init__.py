@@ -1,0 +1,1 @@
+"""The structural network: neurons in space, joined by Eq. 1."""

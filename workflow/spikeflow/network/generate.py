@@ -1,0 +1,86 @@
+"""Generate a structural network."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+
+from spikeflow.graph.csr import Rows, matrix_of, rows_of, sources_of
+from spikeflow.graph.mirror import Mirror
+from spikeflow.network.geometry import place_neurons
+from spikeflow.network.synapses import draw_synapses
+from spikeflow.network.tree import build_tree
+from spikeflow.network.weights import draw_weights
+from spikeflow.sweep.limits import MAX_NEURONS
+from spikeflow.sweep.parameters import DEFAULT, checked_values
+from spikeflow.sweep.shapes import check_size
+
+
+@dataclass(frozen=True, repr=False)
+class Network:
+    """Neurons and their synapses."""
+
+    upper: Rows  # each synapse once, from its lower-numbered end
+    upper_weights: np.ndarray
+    positions: np.ndarray | None = None  # one row of x, y, z for each neuron
+    labels: list[str] | None = None  # the names in a user's file
+    threads: int | None = None
+
+    @cached_property
+    def weights(self) -> sp.csr_array:
+        """The symmetric matrix of weights."""
+        mirror = Mirror(self.upper, self.threads)
+        return matrix_of(mirror.rows(), mirror.spread(self.upper_weights))
+
+    def __repr__(self) -> str:
+        return f"Network({len(self.upper.start) - 1} neurons, {len(self.upper_weights)} synapses)"
+
+
+def generate(
+    radius: float,
+    alpha: float = -2.5,
+    *,
+    density: float = DEFAULT["density"],
+    weight_sd: float = DEFAULT["weight_sd"],
+    geometry: str = DEFAULT["geometry"],
+    seed: int = DEFAULT["seed"],
+    threads: int | None = None,
+) -> Network:
+    """Place neurons at random and join them by Eq. 1. Neighbours in space get close numbers."""
+    geometry, radius, alpha, density, weight_sd, seed = checked_values(
+        geometry=geometry, radius=radius, alpha=alpha, density=density, weight_sd=weight_sd, seed=seed
+    )
+    check_size(geometry, radius, alpha, density)
+    tree = build_tree(place_neurons(geometry, radius, density, seed))
+    upper = draw_synapses(tree, alpha, seed, threads)
+    weights = draw_weights(len(upper.neighbour), weight_sd, seed, threads)
+    return Network(upper, weights, tree.points, threads=threads)
+
+
+def wire(
+    positions: Any,
+    alpha: float = -2.5,
+    *,
+    weight_sd: float = DEFAULT["weight_sd"],
+    seed: int = DEFAULT["seed"],
+    threads: int | None = None,
+) -> Network:
+    """Join neurons at given positions (N rows of 1 to 3 coordinates) by Eq. 1, in their order."""
+    alpha, weight_sd, seed = checked_values(alpha=alpha, weight_sd=weight_sd, seed=seed)
+    points = np.asarray(positions, float)
+    if points.ndim != 2 or not 1 <= points.shape[1] <= 3 or len(points) > MAX_NEURONS:
+        raise ValueError(
+            f"positions must have 1 to 3 columns and at most {MAX_NEURONS:,} rows, "
+            f"but have shape {points.shape}"
+        )
+    if not np.isfinite(points).all():
+        raise ValueError("positions must be finite, but hold NaN or infinity")
+    points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
+    tree = build_tree(points)
+    drawn = draw_synapses(tree, alpha, seed, threads)
+    u, v = tree.order[sources_of(drawn.start)], tree.order[drawn.neighbour]
+    ends = (np.minimum(u, v), np.maximum(u, v))
+    upper = rows_of(sp.csr_array((np.ones(len(u), bool), ends), shape=(len(points),) * 2))
+    return Network(upper, draw_weights(len(u), weight_sd, seed, threads), points, threads=threads)

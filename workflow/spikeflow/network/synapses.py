@@ -1,0 +1,155 @@
+"""Draw the synapses of Eq. 1 exactly, in time linear in their number.
+
+Between two cells of the tree the probability has an upper bound. Geometric jumps visit each pair
+with that probability, and a visited pair is kept with the ratio of its own probability to the
+bound (Bringmann, Keusch and Lengler). No distance is cut off.
+"""
+
+import math
+
+import numpy as np
+from numba import uint64
+
+from spikeflow.graph.csr import Rows, row_starts
+from spikeflow.kernel.jit import kernel, step
+from spikeflow.kernel.random import bits, exponential, stream_keys, uniform
+from spikeflow.kernel.threads import parallel_map
+from spikeflow.network.tree import Tree
+from spikeflow.sweep.limits import MAX_SYNAPSES
+
+_LEAVES_PER_TASK = 64
+_ROOM_PER_TASK = 1 << 17  # synapses; doubled as often as needed
+_WASTED_VISITS = 6.0  # opening a cell costs about as much as visiting this many pairs
+_TRY_ALL_ABOVE = 0.5  # at such a bound, jumping saves nothing
+
+
+@step
+def synapse_probability(squared_distance: float, alpha: float) -> float:
+    """Eq. 1: 1 below distance 1, else distance^alpha (and never above 1)."""
+    if squared_distance <= 1 or alpha >= 0:
+        return 1.0
+    return math.exp(0.5 * alpha * math.log(squared_distance))
+
+
+def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> Rows:
+    """The upper triangle of the network, with neurons in tree order."""
+    key = stream_keys(seed, 1)[0]
+    cells = len(tree.span)
+    lengths = np.zeros(len(tree.points), np.uint32)
+    total = 0
+
+    def draw(first: int) -> np.ndarray:
+        nonlocal total
+        last, room = min(first + _LEAVES_PER_TASK, cells), _ROOM_PER_TASK
+        while True:
+            pairs = np.empty((room, 2), np.uint32)
+            found = _draw_pairs(tree, first, last, alpha, key, pairs)
+            if found >= 0:
+                break
+            room *= 2
+        total += found
+        if total > MAX_SYNAPSES:
+            raise ValueError(f"these neurons have more than the limit of {MAX_SYNAPSES:,} synapses")
+        rows = slice(tree.span[first, 0], tree.span[last - 1, 1])
+        targets = np.empty(found, np.uint32)
+        _group_by_source(pairs[:found], rows.start, lengths[rows], targets)
+        return targets
+
+    blocks = parallel_map(draw, range(cells // 2, cells, _LEAVES_PER_TASK), threads)
+    return Rows(row_starts(lengths), np.concatenate(blocks))
+
+
+@kernel
+def _draw_pairs(
+    tree: Tree, first_leaf: int, last_leaf: int, alpha: float, key: int, pairs: np.ndarray
+) -> int:
+    """Join each leaf to all later points, walking the tree in order. -1 if `pairs` is too short."""
+    found = 0
+    for leaf in range(first_leaf, last_leaf):
+        leaf_key, cell = bits(key, leaf), 1
+        while cell and found >= 0:
+            if tree.span[cell, 1] > tree.span[leaf, 0]:
+                nearest, farthest = _squared_distances(tree, leaf, cell)
+                bound = synapse_probability(nearest, alpha)
+                least = synapse_probability(farthest, alpha)
+                wasted = (bound - least) * _size(tree, leaf) * _size(tree, cell)
+                if 2 * cell < len(tree.span) and wasted > 2 * _WASTED_VISITS:
+                    cell *= 2
+                    continue
+                cell_key = bits(leaf_key, cell)
+                found = _join(tree, leaf, cell, alpha, bound, cell_key, pairs, found)
+            while cell & 1:
+                cell >>= 1
+            cell += cell > 0
+    return found
+
+
+@step
+def _join(
+    tree: Tree,
+    leaf: int,
+    cell: int,
+    alpha: float,
+    bound: float,
+    key: int,
+    pairs: np.ndarray,
+    found: int,
+) -> int:
+    """Draw the synapses u < v with u in the leaf and v in the cell."""
+    if bound == 0:
+        return found
+    bound = 1.0 if bound > _TRY_ALL_ABOVE else bound
+    mean_jump = -1 / math.log1p(-bound)
+    width, count = _size(tree, leaf), _size(tree, leaf) * _size(tree, cell)
+    pair, draw = -1, 0
+    while True:
+        jump = exponential(key, draw) * mean_jump if bound < 1 else 0.0
+        if not jump < count - pair - 1:
+            return found
+        pair += 1 + int(jump)
+        level = uniform(key, draw + 1) * bound
+        draw += 2
+        u = uint64(tree.span[leaf, 0]) + uint64(pair) % uint64(width)
+        v = uint64(tree.span[cell, 0]) + uint64(pair) // uint64(width)
+        if found == len(pairs):
+            return -1
+        pairs[found, 0], pairs[found, 1] = u, v
+        squared = 0.0
+        for axis in range(3):
+            squared += (tree.points[u, axis] - tree.points[v, axis]) ** 2
+        found += (u < v) & (level <= synapse_probability(squared, alpha))
+
+
+@step
+def _size(tree: Tree, cell: int) -> int:
+    return tree.span[cell, 1] - tree.span[cell, 0]
+
+
+@step
+def _squared_distances(tree: Tree, a: int, b: int) -> tuple[float, float]:
+    """The least and the greatest squared distance between two cells."""
+    nearest = farthest = 0.0
+    for axis in range(3):
+        left = tree.box[a, 0, axis] - tree.box[b, 1, axis]
+        right = tree.box[b, 0, axis] - tree.box[a, 1, axis]
+        nearest += max(left, right, 0.0) ** 2
+        farthest += min(left, right) ** 2
+    return nearest, farthest
+
+
+@kernel
+def _group_by_source(
+    pairs: np.ndarray, first_row: int, lengths: np.ndarray, targets: np.ndarray
+) -> None:
+    """A stable counting sort. Each source met its targets in ascending order."""
+    for k in range(len(pairs)):
+        lengths[pairs[k, 0] - first_row] += 1
+    total = 0
+    for row in range(len(lengths)):
+        lengths[row], total = total, total + lengths[row]
+    for k in range(len(pairs)):
+        row = pairs[k, 0] - first_row
+        targets[lengths[row]] = pairs[k, 1]
+        lengths[row] += 1
+    for row in range(len(lengths) - 1, 0, -1):
+        lengths[row] -= lengths[row - 1]

@@ -1,0 +1,32 @@
+"""Draw the synapses' weights."""
+
+import math
+
+import numpy as np
+
+from spikeflow.kernel.random import generator
+from spikeflow.kernel.threads import parallel_map
+
+_BLOCK = 1 << 16
+_FRACTION_BITS = 18
+
+
+def draw_weights(count: int, weight_sd: float, seed: int, threads: int | None) -> np.ndarray:
+    """N(0, weight_sd²), rounded to an odd multiple of a power of two near weight_sd / 2^18.
+
+    The dynamics adds such weights as integers, so the stored weights are exactly those simulated.
+    None is 0, which sparse matrices would drop.
+    """
+    unit = math.ldexp(1, math.frexp(weight_sd)[1] - 1 - _FRACTION_BITS)
+    weights = np.empty(count)
+
+    def draw(first: int) -> None:
+        block = weights[first : first + _BLOCK]
+        generator(seed, 2, first // _BLOCK).standard_normal(out=block)
+        block *= weight_sd / unit / 2
+        np.floor(block, out=block)
+        block += 0.5
+        block *= 2 * unit
+
+    parallel_map(draw, range(0, count, _BLOCK), threads)
+    return weights

@@ -1,0 +1,93 @@
+"""Read one config value or argument, however it was typed, or say why it cannot be read."""
+
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from spikeflow.sweep.limits import MAX_RUNS
+
+# What word processors and PDFs put in place of a minus.
+_MINUSES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{NON-BREAKING HYPHEN}", "-"))
+_RANGE = re.compile(r"([^:]*?[^.:])\.\.([^.:][^:]*)(?::(.+))?")
+
+
+class InputError(ValueError):
+    """A mistake in what the user gave. The message is complete: show it without a traceback."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    """The values that a key allows."""
+
+    allowed: str
+    number: type | None = None  # int or float; None if only words are allowed
+    accepts: Callable[[Any], bool] = lambda _: True
+    words: dict[str, Any] = field(default_factory=dict)
+
+    def one(self, key: str, given: Any) -> Any:
+        """The value in its one canonical form, so that 5, 5.0 and "5" name the same run."""
+        text = _text(given)
+        if text in self.words:
+            return self.words[text]
+        value = _decimal(text)
+        if self.number is float and value is not None and math.isfinite(float(value)):
+            if self.accepts(float(value)):
+                return float(value) + 0.0  # -0.0 is 0.0
+        elif self.number is int and value is not None and value.adjusted() < 40:
+            if value == value.to_integral_value() and self.accepts(int(value)):
+                return int(value)
+        raise InputError(f"{key}: {_shown(given)} is not allowed; use {self.allowed}{_hint(text)}")
+
+    def many(self, key: str, given: Any) -> tuple[Any, ...]:
+        """The distinct values of a value, a list or a range, in order."""
+        items = list(given) if isinstance(given, list | tuple) else [given]
+        if not items:
+            raise InputError(f"{key}: the list is empty; give at least one value: {self.allowed}")
+        values = {self.one(key, value) for item in items for value in _expand(key, item)}
+        return tuple(sorted(values, key=lambda value: (isinstance(value, str), value)))
+
+
+def _text(given: Any) -> str:
+    return str(given).strip().lower().translate(_MINUSES)
+
+
+def _shown(given: Any) -> str:
+    return "an empty value" if given is None else repr(given) if isinstance(given, str) else str(given)
+
+
+def _decimal(text: str) -> Decimal | None:
+    try:
+        value = Decimal(text)
+    except InvalidOperation:
+        return None
+    return value if value.is_finite() else None
+
+
+def _hint(text: str) -> str:
+    if not text.isascii():
+        odd = next(letter for letter in text if not letter.isascii())
+        return f" (retype {odd!r}, U+{ord(odd):04X}, on the keyboard)"
+    if re.search(r"\w\s*[,; ]\s*-?\w|\d-\d|\.\.\.", text):
+        return " (write a decimal as 7.5, a list as [5, 10] and a range as 5..30)"
+    return ""
+
+
+def _expand(key: str, item: Any) -> list[Any]:
+    """The values of `first..last:step`. Decimals keep 0.1..0.3:0.1 free of rounding."""
+    match = _RANGE.fullmatch(_text(item))
+    if not match:
+        return [item]
+    first, last, step = (_decimal(part or "1") for part in match.groups())
+    if first is None or last is None or step is None or step <= 0:
+        raise InputError(
+            f"{key}: {item!r} is not a range; use first..last or first..last:step, "
+            "with a step above 0"
+        )
+    if last < first:
+        raise InputError(f"{key}: the range {item!r} runs backwards; write {last}..{first}")
+    if last - first > step * MAX_RUNS:
+        raise InputError(f"{key}: the range {item!r} has more than {MAX_RUNS:,} values")
+    return [str(first + index * step) for index in range(int((last - first) / step) + 1)]
