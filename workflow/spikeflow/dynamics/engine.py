@@ -15,7 +15,7 @@ from spikeflow.dynamics.lookahead import BATCH
 from spikeflow.dynamics.plan import Plan
 from spikeflow.dynamics.rates import STOCK
 from spikeflow.dynamics.repair import adopt
-from spikeflow.dynamics.state import CLOCK, PAIR, State, compute_fields, field_type, has_move_below
+from spikeflow.dynamics.state import CLOCK, PAIR, State, compute_fields, field_type, has_move_below, total_energy
 from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
 from spikeflow.kernel.threads import Team, map_rows
 
@@ -116,6 +116,11 @@ class Engine:
         """Iterations up to and including the last tick."""
         return self._at.iterations
 
+    @property
+    def energy(self) -> float:
+        """Eq. 2."""
+        return total_energy(self._synapses, self.state.charge) * self.fixed.unit
+
     def is_frozen(self) -> bool:
         """Whether no move lowers the energy."""
         return not has_move_below(self._synapses, self.state, 0)
@@ -160,6 +165,10 @@ class Engine:
             "window": self._plans[1 - self._at.epoch % 2].lists.window,
             **{name: np.array(value) for name, value in asdict(self._at).items()},
         }
+
+    def release(self) -> None:
+        """Free the working memory. The engine cannot go on."""
+        del self.state, self._plans, self._table
 
     def _restore(self, saved: dict[str, np.ndarray]) -> None:
         self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})

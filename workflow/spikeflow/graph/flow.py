@@ -6,7 +6,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from spikeflow.graph.csr import Rows, checked, matrix_of, rows_of
-from spikeflow.graph.mirror import Mirror, above_diagonal, select
+from spikeflow.graph.mirror import mirror_of, select
+from spikeflow.graph.threshold import is_kept
 from spikeflow.sweep.parameters import DEFAULT, checked_values
 
 
@@ -28,17 +29,8 @@ def flow_graph(
         rows, values = rows_of(flow), flow.data
     else:
         rows, values = _both_ways(flow, threads)
-    keep = values >= threshold
+    keep = is_kept(values, threshold)
     return matrix_of(select(rows, keep, threads), values[keep] if threshold else None)
-
-
-def split_by_direction(
-    flow: sp.csr_array, threads: int | None = None
-) -> tuple[Mirror, np.ndarray, np.ndarray]:
-    """Each synapse once, and what it carried from its lower-numbered neuron and back."""
-    rows = rows_of(flow)
-    mirror = Mirror(select(rows, above_diagonal(rows, threads), threads), threads)
-    return mirror, *mirror.gather(flow.data)
 
 
 def _both_ways(flow: sp.csr_array, threads: int | None) -> tuple[Rows, np.ndarray]:
@@ -47,5 +39,5 @@ def _both_ways(flow: sp.csr_array, threads: int | None) -> tuple[Rows, np.ndarra
     except ValueError:  # the user has dropped the stored zeros
         total = sp.csr_array(flow + flow.T)
         return rows_of(total), total.data
-    mirror, forward, backward = split_by_direction(flow, threads)
-    return rows_of(flow), mirror.spread(forward + backward)
+    mirror = mirror_of(rows_of(flow), threads)
+    return rows_of(flow), mirror.spread(np.add(*mirror.gather(flow.data)))

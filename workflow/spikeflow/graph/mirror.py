@@ -1,5 +1,7 @@
 """Between a symmetric matrix and its upper triangle, which lists each synapse once."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numba import uint64
 
@@ -47,7 +49,7 @@ class Mirror:
         self._each_block(_gather_values, forward, backward, full)
         return forward, backward
 
-    def _each_block(self, block_kernel: np.ufunc, *arrays: np.ndarray) -> None:
+    def _each_block(self, block_kernel: Callable[..., None], *arrays: np.ndarray) -> None:
         parallel_map(
             lambda b: block_kernel(
                 *self._blocks[b], self.upper, self.start, self._cursors[b].copy(), *arrays
@@ -64,11 +66,11 @@ def select(rows: Rows, keep: np.ndarray, threads: int | None = None) -> Rows:
     return Rows(row_starts(lengths), rows.neighbour[keep])
 
 
-def above_diagonal(rows: Rows, threads: int | None = None) -> np.ndarray:
-    """Which entries form the upper triangle."""
+def mirror_of(rows: Rows, threads: int | None = None) -> Mirror:
+    """The mirror whose full matrix has these symmetric rows."""
     above = np.empty(len(rows.neighbour), bool)
     map_rows(_mark_above, *rows, above, threads=threads)
-    return above
+    return Mirror(select(rows, above, threads), threads)
 
 
 @kernel

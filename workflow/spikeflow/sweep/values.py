@@ -1,8 +1,9 @@
 """Read one config value or argument, however it was typed, or say why it cannot be read."""
 
+import difflib
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -91,3 +92,19 @@ def _expand(key: str, item: Any) -> list[Any]:
     if last - first > step * MAX_RUNS:
         raise InputError(f"{key}: the range {item!r} has more than {MAX_RUNS:,} values")
     return [str(first + index * step) for index in range(int((last - first) / step) + 1)]
+
+
+YES_OR_NO = Kind("true or false", words={"true": True, "yes": True, "false": False, "no": False})
+
+
+def known_keys(given: Mapping[Any, Any], known: Sequence[str], where: str) -> dict[str, Any]:
+    """The mapping with its keys in lower case. An unknown key is refused, naming the nearest."""
+    tidy = {}
+    for key, value in given.items():
+        name = re.sub("[- ]", "_", str(key).strip().lower())
+        if name not in known:
+            nearest = difflib.get_close_matches(name, known, 1)
+            advice = f"did you mean {nearest[0]}?" if nearest else f"use {', '.join(known)}"
+            raise InputError(f"{where}: unknown key {key!r} (set to {_shown(value)}); {advice}")
+        tidy[name] = value
+    return tidy

@@ -1,0 +1,28 @@
+# The paper's sweep. config/README.md describes every key.
+# Each key down to `threshold` takes a value, a list such as [5, 10], or a range such as 5..30:2.5.
+
+# The network
+geometry: sphere  # or ball, cube, disc, square, circle
+radius: [5, 6.5, 7.5, 10, 12.5, 14, 15, 17.5, 18.5, 20, 21.5, 25, 30]
+alpha: [-2.5, -3.5]  # two neurons at distance d >= 1 are joined with probability d^alpha
+density: 10  # neurons per unit of area
+weight_sd: 1
+
+# The dynamics
+charge: 500  # on each neuron at the start
+charge_sd: 0
+beta: 100  # inverse temperature; inf accepts no uphill move
+iterations: frozen  # or a number, such as 1e9
+
+# The spike-flow graph
+threshold: 1  # keep the synapses that carried at least this many units
+
+replicates: 1
+seed: 1
+
+# Any of: small_world, directed, evolution, degrees, cores, assortativity, spectrum, resilience
+analyses: []
+
+# Your own files: to simulate on, and to measure beside the model
+networks: []
+compare: []

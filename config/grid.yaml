@@ -1,0 +1,3 @@
+# Every whole radius, with confidence intervals.
+radius: 5..30
+replicates: 5

@@ -1,0 +1,42 @@
+import sys
+from pathlib import Path
+
+# Use the package that came with these rules: beside them in a clone, around them in a wheel.
+WORKFLOW = Path(str(workflow.current_basedir)).parent
+if (WORKFLOW / "spikeflow").is_dir():
+    sys.path.insert(0, str(WORKFLOW))
+
+from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.rules import Jobs, above, analysis_code, closing_words, code, command
+from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
+from spikeflow.sweep.values import InputError
+
+# Snakemake merges mappings and tells letter cases apart, so what the user gave is laid on top again.
+given = dict(config)
+for path in (Path("config/config.yaml"), WORKFLOW.parent / "config/config.yaml"):
+    if path.exists():
+
+        configfile: str(path)
+
+        break
+
+try:
+    sweep = Sweep.parse(config, given)
+except InputError as error:
+    raise WorkflowError(f"spikeflow: {error}") from None
+
+deployment = {str(method) for method in workflow.deployment_settings.deployment_method}
+CORES = workflow.resource_settings.cores or 1
+jobs = Jobs(sweep, CORES, in_conda="conda" in deployment)
+ENVIRONMENT = "../../envs/spikeflow.yaml"
+
+# A file is whole or absent, so a job that was cut short only has to be run again.
+if workflow.dag_settings:
+    workflow.dag_settings.force_incomplete = True
+
+GENERATED = "runs/geometry=[^/]+"
+IMPORTED = "runs/network=[^/]+"
+RUN = "runs/[^/]+/charge=[^/]+"
+FLOW_GRAPH = f"{RUN}/threshold=[^/]+"
+COMPARED = "compare/network=[^/]+"
+ANY_GRAPH = f"{FLOW_GRAPH}|{COMPARED}"

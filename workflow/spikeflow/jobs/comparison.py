@@ -1,0 +1,28 @@
+"""Set the user's graphs beside the model's."""
+
+from spikeflow.figures.comparison import comparison_figure
+from spikeflow.figures.style import save
+from spikeflow.jobs.job import Job
+from spikeflow.storage.parquet import read, table_of
+from spikeflow.storage.schemas import COMPARISON, POINT
+from spikeflow.sweep.points import compared_folder
+from spikeflow.tables.collect import graph_row
+from spikeflow.tables.readable import without_constants, write_readable
+
+_SHOWN = ["kind", *POINT.names, "neurons", "edges", "edge_density", "components", "reachable_share"]
+_SHOWN += ["average_path_length", "paths_exact", "diameter", "clustering", "clustering_closed"]
+
+
+def run(job: Job) -> None:
+    """Write the comparison table and its figure."""
+    rows = [
+        {"kind": "empirical", "network": name} | graph_row(job.results / compared_folder(name))
+        for name in job.settings["compare"]
+    ]
+    for row in read(job.folder / "runs.parquet").to_pylist():
+        rows.append(row | {"kind": "model", "edges": row["flow_synapses"]})
+    table = table_of(COMPARISON, rows)
+    job.write("comparison", COMPARISON, table)
+    shown, _ = without_constants(table.select(_SHOWN))
+    write_readable(job.folder / "comparison", shown, "Your graphs beside the model's.", "md html")
+    save(comparison_figure(table.to_pandas()), job.results / "figures" / "comparison")

@@ -1,0 +1,39 @@
+"""Time the dynamics and the paths on this machine, for Figs. 6 and 7."""
+
+import time
+from collections.abc import Callable
+
+from spikeflow.dynamics.simulate import simulate
+from spikeflow.jobs.job import Job
+from spikeflow.kernel.threads import available_cores
+from spikeflow.measures.paths import path_lengths
+from spikeflow.network.generate import generate
+from spikeflow.storage.schemas import SCALING
+
+_THREADS = (1, 2, 3, 4, 8)
+_RADIUS, _ITERATIONS = 10, 10_000_000
+
+
+def run(job: Job) -> None:
+    """Write scaling.parquet."""
+    weights = generate(_RADIUS, threads=job.threads).weights
+    neurons = weights.shape[0]
+    stages: dict[str, tuple[Callable[[int], object], int, int]] = {
+        "dynamics": (lambda n: simulate(weights, iterations=_ITERATIONS, threads=n), _ITERATIONS, 1),
+        "paths": (lambda n: path_lengths(weights, threads=n), neurons**2, 3),
+    }
+    simulate(weights, iterations=1)  # compiling and loading are not timed
+    path_lengths(weights)
+    rows = []
+    for stage, (work, amount, repeats) in stages.items():
+        for threads in (count for count in _THREADS if count <= job.threads):
+            seconds = min(_seconds(work, threads) for _ in range(repeats))
+            row = (stage, neurons, threads, available_cores(), seconds, amount / seconds)
+            rows.append(dict(zip(SCALING.names, row, strict=True)))
+    job.write("scaling", SCALING, rows)
+
+
+def _seconds(work: Callable[[int], object], threads: int) -> float:
+    began = time.perf_counter()
+    work(threads)
+    return time.perf_counter() - began

@@ -1,0 +1,89 @@
+"""The schema of every Parquet file. An analysis adds its own columns to POINT."""
+
+import pyarrow as pa
+
+from spikeflow.sweep.parameters import AXES
+
+FORMAT_VERSION = 1
+
+INT, FLOAT, TEXT, BOOL = pa.int64(), pa.float64(), pa.string(), pa.bool_()
+
+
+def columns(*shared: pa.Schema, **own: pa.DataType) -> pa.Schema:
+    """A schema of the shared columns, then its own."""
+    return pa.schema([*(field for schema in shared for field in schema), *own.items()])
+
+
+# An axis that mixes numbers with a word, as `iterations` does, is stored as text.
+_AXIS_TYPES = {
+    axis.name: FLOAT if axis.kind.number is float else TEXT if axis.kind.words else INT
+    for axis in AXES
+}
+AXIS_COLUMNS = columns(network=TEXT, **_AXIS_TYPES)
+POINT = columns(AXIS_COLUMNS, seed=INT, replicate=INT)
+
+# The files of one network, run or graph. A synapse is listed once, with source < target, in order.
+_PAIR = columns(source=pa.int32(), target=pa.int32())
+NEURONS = columns(label=TEXT, x=FLOAT, y=FLOAT, z=FLOAT)
+SYNAPSES = columns(_PAIR, weight=FLOAT)
+CHARGES = columns(charge=INT)
+FLOW = columns(_PAIR, forward=INT, backward=INT, first_used=pa.uint8())
+SNAPSHOTS = columns(iterations_run=INT, transfers=INT, energy=FLOAT, charged=INT, stop_reason=TEXT)
+GRAPH = columns(_PAIR, flow=INT)
+LENGTHS = columns(length=INT, pairs=INT)
+ECCENTRICITY = columns(eccentricity=pa.int32())
+_REACH = columns(
+    components=INT,
+    largest_component=INT,
+    reachable_share=FLOAT,
+    paths_exact=BOOL,
+    path_sources=INT,
+    average_path_length=FLOAT,
+    average_path_length_low=FLOAT,
+    average_path_length_high=FLOAT,
+)
+_BOUNDS = columns(diameter_lower=INT, diameter_upper=INT, diameter_source=INT, diameter_target=INT)
+PATHS = columns(_REACH, _BOUNDS)
+DIAMETER = columns(columns(diameter=INT), _BOUNDS, mean_eccentricity=FLOAT)
+TRIANGLES = columns(degree=INT, triangles=INT)
+CLUSTERING = columns(clustering=FLOAT, clustering_closed=FLOAT, triangles=INT)
+
+# The tables of a sweep.
+MEASURES = columns(columns(edge_density=FLOAT), _REACH, DIAMETER, CLUSTERING)
+RUNS = columns(
+    POINT,
+    columns(neurons=INT, synapses=INT, flow_synapses=INT),
+    SNAPSHOTS,
+    MEASURES,
+    network_seed=INT,
+    run_seed=INT,
+    folder=TEXT,
+)
+PATH_LENGTHS = columns(POINT, columns(neurons=INT), LENGTHS, share=FLOAT, paths_exact=BOOL)
+SUMMARY = columns(
+    AXIS_COLUMNS,
+    measure=TEXT,
+    replicates=INT,
+    mean=FLOAT,
+    sd=FLOAT,
+    ci_low=FLOAT,
+    ci_high=FLOAT,
+    estimated=BOOL,
+)
+TABLE1 = columns(
+    radius=FLOAT,
+    paper_neurons=INT,
+    neurons=FLOAT,
+    paper_synapses=INT,
+    synapses=FLOAT,
+    paper_edge_density=FLOAT,
+    edge_density=FLOAT,
+    paper_clustering=FLOAT,
+    clustering_closed=FLOAT,
+    clustering=FLOAT,
+    replicates=INT,
+)
+CLAIMS = columns(claim=TEXT, paper=FLOAT, measured=FLOAT, tolerance=TEXT, verdict=TEXT)
+COMPARISON = columns(columns(kind=TEXT), POINT, columns(neurons=INT, edges=INT), MEASURES)
+TIMINGS = columns(POINT, stage=TEXT, seconds=FLOAT, cpu_seconds=FLOAT, peak_mb=FLOAT)
+SCALING = columns(stage=TEXT, neurons=INT, threads=INT, cores=INT, seconds=FLOAT, per_second=FLOAT)

@@ -1,0 +1,54 @@
+"""A point of the sweep is a dict of parameters. Its folder spells them out, and seeds its streams."""
+
+import hashlib
+from typing import Any
+from urllib.parse import quote, unquote
+
+from spikeflow.sweep.parameters import NETWORK_AXES, RUN_AXES, THRESHOLD
+
+Point = dict[str, Any]
+
+# One level of folders for each stage, so that later stages share the work of earlier ones.
+_LEVELS = (
+    ("network", *(axis.name for axis in NETWORK_AXES), "seed", "replicate"),
+    tuple(axis.name for axis in RUN_AXES),
+    (THRESHOLD.name,),
+)
+NETWORK, RUN, GRAPH = 1, 2, 3
+_KINDS = {axis.name: axis.kind for axis in (*NETWORK_AXES, *RUN_AXES, THRESHOLD)}
+
+
+def spell(value: Any) -> str:
+    """The shortest text that reads back as exactly this value."""
+    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def folder_of(point: Point, depth: int = GRAPH) -> str:
+    """The folder, below results/, of the point's network, run or graph."""
+    levels = (
+        ",".join(f"{key}={quote(spell(point[key]), safe='+')}" for key in keys if key in point)
+        for keys in _LEVELS[:depth]
+    )
+    return "/".join(["runs", *levels])
+
+
+def compared_folder(name: str) -> str:
+    """The folder of a graph that is measured without simulation."""
+    return f"compare/network={quote(name, safe='')}"
+
+
+def point_of(folder: str) -> Point:
+    """The inverse of `folder_of` and of `compared_folder`."""
+    point: Point = {}
+    for assignment in folder.partition("/")[2].replace("/", ",").split(","):
+        key, _, text = assignment.partition("=")
+        if key in _KINDS:
+            point[key] = _KINDS[key].one(key, text)
+        else:
+            point[key] = unquote(text) if key == "network" else int(text)
+    return point
+
+
+def stream_seed(folder: str) -> int:
+    """The seed of the work done in a folder. It depends on nothing else in the sweep."""
+    return int.from_bytes(hashlib.sha256(folder.encode()).digest()[:8]) >> 1

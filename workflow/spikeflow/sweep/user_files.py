@@ -1,0 +1,49 @@
+"""The entries of `networks:` and `compare:`."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from spikeflow.sweep.parameters import one_of
+from spikeflow.sweep.values import YES_OR_NO, InputError, Kind, known_keys
+
+OPTIONS = {
+    "format": one_of("edges", "matrix", "coordinates"),
+    "header": YES_OR_NO,
+    "threshold": Kind("a number", float),
+    "absolute": YES_OR_NO,
+}
+_LONGEST_NAME = 48  # in bytes, each of which may take three characters in a folder's name
+
+
+def parse_files(key: str, given: Any) -> dict[str, dict[str, Any]]:
+    """Each file's name, with its path (as `file`) and the options for reading it."""
+    known = ["file", "name", "variable", *OPTIONS]
+    if isinstance(given, Mapping) and not any(str(k).lower() == "file" for k in given):
+        given = [_named(name, entry) for name, entry in given.items()]
+    files: dict[str, dict[str, Any]] = {}
+    for item in given if isinstance(given, list) else [given] if given else []:
+        entry = known_keys(item if isinstance(item, Mapping) else {"file": item}, known, key)
+        path = Path(str(entry.get("file") or "")).expanduser()
+        if not path.is_file():
+            raise InputError(f"{key}: there is no file {entry.get('file')!r} (looked for {path.absolute()})")
+        name = str(entry.pop("name", None) or re.sub(r"\.gz$", "", path.name).rsplit(".", 1)[0])
+        options = {
+            option: OPTIONS[option].one(f"{key}: {option}", value) if option in OPTIONS else str(value)
+            for option, value in entry.items()
+        } | {"file": str(path)}
+        if files.get(name) == options:
+            continue
+        if name.lower() in map(str.lower, files):
+            raise InputError(f"{key}: two entries are called {name!r}; give one another `name`")
+        if not 0 < len(name.encode()) <= _LONGEST_NAME:
+            raise InputError(f"{key}: give {str(path)!r} a `name` of 1 to {_LONGEST_NAME} bytes")
+        if key == "compare" and options.get("format") == "coordinates":
+            raise InputError(f"compare: {name} has only coordinates; list it under `networks`")
+        files[name] = options
+    return files
+
+
+def _named(name: Any, entry: Any) -> dict[str, Any]:
+    return {"name": name, **(entry if isinstance(entry, Mapping) else {"file": entry})}

@@ -1,0 +1,56 @@
+"""The paper's Table 1, and the runs of a sweep that can be set beside it."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from spikeflow.sweep.parameters import DEFAULT
+from spikeflow.tables.collect import Row
+
+
+class PaperRow(NamedTuple):
+    """The paper gives no radius: this is the one that holds its neurons at density 10."""
+
+    radius: float
+    neurons: int
+    synapses: int
+    edge_density: str  # as printed, since the number of digits matters
+    clustering: float
+
+
+TABLE_1 = (
+    PaperRow(5, 3155, 180_000, "0.038", 0.243),
+    PaperRow(10, 12568, 800_000, "0.010", 0.207),
+    PaperRow(12.5, 19531, 1_300_000, "0.006", 0.198),
+    PaperRow(14, 24630, 1_700_000, "0.005", 0.194),
+    PaperRow(15, 28501, 2_000_000, "0.004", 0.191),
+    PaperRow(17.5, 38322, 2_600_000, "0.0035", 0.187),
+    PaperRow(20, 50241, 3_500_000, "0.0027", 0.183),
+    PaperRow(21.5, 58244, 4_100_000, "0.0023", 0.182),
+)
+_FIXED = ("geometry", "density", "weight_sd", "charge", "charge_sd", "beta", "threshold")
+_AUTHORS_ITERATIONS = "1000000000"
+
+
+def at_paper_settings(table: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose parameters are the paper's: run until frozen, or else as long as the author did."""
+    for key in _FIXED:
+        table = table[table[key] == DEFAULT[key]]
+    table = table[table.alpha.isin(DEFAULT["alpha"])]
+    frozen = table[table.iterations == "frozen"]
+    return frozen if len(frozen) else table[table.iterations == _AUTHORS_ITERATIONS]
+
+
+def table1_rows(runs: pd.DataFrame) -> list[Row]:
+    """Ours are means over replicates, and missing where the sweep lacks the paper's point."""
+    runs = at_paper_settings(runs)
+    rows = []
+    for paper in TABLE_1:
+        ours = runs[(runs.radius == paper.radius) & (runs.alpha == -2.5)]
+        rows.append(
+            {f"paper_{key}": value for key, value in paper._asdict().items()}
+            | {"paper_edge_density": float(paper.edge_density), "radius": paper.radius}
+            | ours[["neurons", "edge_density", "clustering", "clustering_closed"]].mean().to_dict()
+            | {"synapses": ours.flow_synapses.mean(), "replicates": len(ours)}
+        )
+    return rows
