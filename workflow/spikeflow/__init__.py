@@ -13,6 +13,17 @@ _PUBLIC = {
     "graph.flow": ("flow_graph",),
     "measures.paths": ("path_lengths", "PathLengths"),
     "measures.triangles": ("clustering", "triangles"),
+    "storage.stored": ("load",),
+    "files.read": ("read_network",),
+    "files.graphml": ("write_graphml",),
+    "analyses.small_world": ("small_world",),
+    "analyses.directed": ("directed",),
+    "analyses.evolution": ("evolution",),
+    "analyses.degrees": ("degrees", "fit_power_law"),
+    "analyses.cores": ("cores", "core_numbers"),
+    "analyses.assortativity": ("assortativity",),
+    "analyses.spectrum": ("spectrum",),
+    "analyses.resilience": ("resilience",),
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = list(_MODULE_OF)

@@ -16,7 +16,9 @@ from pathlib import Path
 
 def _import_package() -> None:
     """Putting its parent on the path instead would expose the host's other packages too."""
-    spec = importlib.util.spec_from_file_location("spikeflow", Path(__file__).with_name("__init__.py"))
+    spec = importlib.util.spec_from_file_location(
+        "spikeflow", Path(__file__).with_name("__init__.py")
+    )
     assert spec and spec.loader
     sys.modules["spikeflow"] = package = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(package)
@@ -47,6 +49,7 @@ def main(module: str, output: str, folder: str, threads: str, log: str, settings
     logging.basicConfig(format="%(message)s")
     logging.getLogger("spikeflow").setLevel(logging.INFO)
     os.environ.setdefault("SPIKEFLOW_SPARE_CACHE", ".snakemake/spikeflow")
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its rounding depends on the number of threads
     _import_package()
     from spikeflow.jobs.job import Job
     from spikeflow.kernel.progress import Progress
@@ -56,7 +59,9 @@ def main(module: str, output: str, folder: str, threads: str, log: str, settings
     job = Job(results, folder, int(threads), json.loads(settings))
     if console.isatty() and "=" in folder:
         Progress.terminal = console
-        Progress.label = " ".join(f"{k}={v}" for k, v in job.point.items() if k in ("network", "radius", "alpha"))
+        Progress.label = " ".join(
+            f"{k}={v}" for k, v in job.point.items() if k in ("network", "radius", "alpha")
+        )
     try:
         run = importlib.import_module(f"spikeflow.jobs.{module}").run
         if "pandas" not in sys.modules and module != "analysis":
@@ -70,7 +75,9 @@ def main(module: str, output: str, folder: str, threads: str, log: str, settings
         return 130
     usage = resource.getrusage(resource.RUSAGE_SELF)
     cpu = usage.ru_utime + usage.ru_stime
-    print(f"done: seconds={time.monotonic() - began:.2f} cpu_seconds={cpu:.2f} peak_mb={_peak_mb():.0f}")
+    print(
+        f"done: seconds={time.monotonic() - began:.2f} cpu_seconds={cpu:.2f} peak_mb={_peak_mb():.0f}"
+    )
     return 0
 
 
@@ -78,4 +85,6 @@ if __name__ == "__main__":
     status = main(*sys.argv[1:])
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(status)  # outputs are on disk; unloading numba, or waiting for helpers, only takes time
+    os._exit(
+        status
+    )  # outputs are on disk; unloading numba, or waiting for helpers, only takes time

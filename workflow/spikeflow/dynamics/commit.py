@@ -41,7 +41,11 @@ def commit(
     clock = state.clock[0]
     warm = clock.ticks
     for _ in range(patience):
-        if clock.ticks == len(ticks) or clock.transfers == len(sent) or clock.slots > len(state.extra):
+        if (
+            clock.ticks == len(ticks)
+            or clock.transfers == len(sent)
+            or clock.slots > len(state.extra)
+        ):
             return EPOCH_OVER
         if clock.ticks >= warm:
             warm = min(clock.ticks + BATCH, len(ticks))
@@ -70,7 +74,9 @@ def commit(
 
 
 @step
-def _iterate(synapses: Synapses, state: State, u: int, v: int, entry: int, sent: np.ndarray) -> None:
+def _iterate(
+    synapses: Synapses, state: State, u: int, v: int, entry: int, sent: np.ndarray
+) -> None:
     """One iteration of the model, unless the pair is not one that the model draws."""
     clock = state.clock[0]
     if entry == VACANT or state.charge[u] == 0:
@@ -83,7 +89,9 @@ def _iterate(synapses: Synapses, state: State, u: int, v: int, entry: int, sent:
 
 
 @step
-def _pass_rejections(state: State, ticks: np.ndarray, waits: np.ndarray, end: int, limit: int) -> None:
+def _pass_rejections(
+    state: State, ticks: np.ndarray, waits: np.ndarray, end: int, limit: int
+) -> None:
     """Count the planned ticks that are plainly rejected, up to the first that needs a closer look."""
     clock = state.clock[0]
     at, iterations = uint64(clock.ticks), clock.iterations

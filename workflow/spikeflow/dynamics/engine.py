@@ -15,7 +15,15 @@ from spikeflow.dynamics.lookahead import BATCH
 from spikeflow.dynamics.plan import Plan
 from spikeflow.dynamics.rates import STOCK
 from spikeflow.dynamics.repair import adopt
-from spikeflow.dynamics.state import CLOCK, PAIR, State, compute_fields, field_type, has_move_below, total_energy
+from spikeflow.dynamics.state import (
+    CLOCK,
+    PAIR,
+    State,
+    compute_fields,
+    field_type,
+    has_move_below,
+    total_energy,
+)
 from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
 from spikeflow.kernel.threads import Team, map_rows
 
@@ -186,7 +194,9 @@ class Engine:
         patience = 1 + int(2**25 / max(self._degree, 32))  # Ctrl-C has to wait for the kernel
         status = PAUSED
         while status == PAUSED:
-            status = commit(self._synapses, self.state, plan.ticks, plan.waits, log, limit, patience)
+            status = commit(
+                self._synapses, self.state, plan.ticks, plan.waits, log, limit, patience
+            )
         return status
 
     def _tally(self) -> None:
@@ -213,10 +223,17 @@ class Engine:
             margin=fixed.energy(math.inf) if epoch < tuning.blind_epochs else at.margin,
             gap=fixed.energy(tuning.gap),
             sink=fixed.energy(tuning.sink),
-            never=fixed.never, spread=tuning.spread, wake=tuning.wake,
+            never=fixed.never,
+            spread=tuning.spread,
+            wake=tuning.wake,
         )
         in_use = self._plans[1 - epoch % 2].forecast
-        seen = Observed(self.state.charge.copy(), self.state.field.view(np.uint8).copy().view(self.state.field.dtype), plan.lists.window, in_use)
+        seen = Observed(
+            self.state.charge.copy(),
+            self.state.field.view(np.uint8).copy().view(self.state.field.dtype),
+            plan.lists.window,
+            in_use,
+        )
 
         def make_plan() -> None:
             at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)

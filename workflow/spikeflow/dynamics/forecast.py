@@ -9,7 +9,9 @@ from spikeflow.dynamics.state import DOWN, UP
 from spikeflow.kernel.jit import kernel
 
 # Moving averages per unit of time, and the charge at the last forecast.
-TREND = np.dtype([("drift", np.float32), ("activity", np.float32), ("charge", np.int64)], align=True)
+TREND = np.dtype(
+    [("drift", np.float32), ("activity", np.float32), ("charge", np.int64)], align=True
+)
 _SMOOTHING = 0.5
 
 

@@ -24,7 +24,9 @@ class History:
     def __init__(self, stops: Iterable[int], entries: int) -> None:
         self.stops = sorted({checked_values(iterations=int(stop))[0] for stop in stops})
         if len(self.stops) > _MOST_SNAPSHOTS:
-            raise ValueError(f"snapshots: {len(self.stops)} is too many; the limit is {_MOST_SNAPSHOTS}")
+            raise ValueError(
+                f"snapshots: {len(self.stops)} is too many; the limit is {_MOST_SNAPSHOTS}"
+            )
         self.records = np.zeros(0, SNAPSHOT)
         self.first_used = np.zeros(entries, np.uint8)
 

@@ -59,7 +59,10 @@ def _lower_floor(synapses: Synapses, state: State, u: int, side: int) -> None:
     for k in entries(synapses.start, u):
         other, weight = field_of(state, synapses.neighbour[k], 1 - side).floor, synapses.weight[k]
         state.scratch[found] = k
-        now, before = is_candidate(new, other, weight, reach), is_candidate(old, other, weight, reach)
+        now, before = (
+            is_candidate(new, other, weight, reach),
+            is_candidate(old, other, weight, reach),
+        )
         found += uint64(now != before)
     for k in state.scratch[:found]:
         if side == DOWN:
@@ -89,7 +92,9 @@ def _widen_window(synapses: Synapses, state: State, u: int, charge: int) -> None
         window.high = min(charge + room, state.clock[0].never)
     for k in entries(synapses.start, u):
         x = synapses.neighbour[k]
-        if overlaps(window.low, window.high, state.window[x]) != overlaps(low, high, state.window[x]):
+        if overlaps(window.low, window.high, state.window[x]) != overlaps(
+            low, high, state.window[x]
+        ):
             _add_near(state, u, x, synapses.weight[k])
             _add_near(state, x, u, synapses.weight[k])
 

@@ -55,7 +55,11 @@ def simulate(
 
         def between_epochs() -> None:
             store.save_if_due(
-                lambda: {**engine.save(), "snapshots": history.records, "first_used": history.first_used}
+                lambda: {
+                    **engine.save(),
+                    "snapshots": history.records,
+                    "first_used": history.first_used,
+                }
             )
             bar.show(engine.iterations, None if iterations == "frozen" else int(iterations))
 
@@ -101,7 +105,9 @@ def initial_charge(charge: Any, charge_sd: float, neurons: int, seed: int) -> np
     else:
         charges = np.asarray(charge, float)
         if charges.shape != (neurons,):
-            raise ValueError(f"charge must have one value per neuron ({neurons}), not {charges.shape}")
+            raise ValueError(
+                f"charge must have one value per neuron ({neurons}), not {charges.shape}"
+            )
         for odd in charges[~(charges >= 0) | (charges != np.floor(charges))][:1]:
             raise ValueError(f"charge: {odd:g} is not allowed; use whole numbers from 0")
     if charge_sd:

@@ -133,7 +133,9 @@ def prefetch_row(synapses: Synapses, u: int) -> None:
 
 
 @kernel
-def compute_fields(first: int, last: int, start: np.ndarray, synapses: Synapses, state: State) -> None:
+def compute_fields(
+    first: int, last: int, start: np.ndarray, synapses: Synapses, state: State
+) -> None:
     """Establish invariant 1."""
     for u in range(first, last):
         own, up, down = state.charge[u], 0, 0

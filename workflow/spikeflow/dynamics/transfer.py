@@ -1,6 +1,5 @@
 """Move one unit of charge, and keep the invariants."""
 
-import numpy as np
 from numba import uint64
 
 from spikeflow.dynamics.extras import put_to_sleep
@@ -77,6 +76,8 @@ def _shift_charged_neighbours(
     for index in range(found):
         x, w = neighbour[state.scratch[index]], weight[state.scratch[index]]
         side = state.charge[x] - lower  # UP is 0 and DOWN is 1
-        set_field(state, x, side, field_of(state, x, side).value + 2 * direction * w * (2 * side - 1))
+        set_field(
+            state, x, side, field_of(state, x, side).value + 2 * direction * w * (2 * side - 1)
+        )
         tied += w * (side == (direction > 0))
     return tied

@@ -16,10 +16,20 @@ def comparison_figure(table: pd.DataFrame) -> Figure:
     table = table.assign(mean_degree=2 * table.edges / table.neurons)
     panels = [
         Panel("neurons", "mean_degree", "neurons", "mean degree", "xy", by="radius"),
-        Panel("neurons", "average_path_length", "neurons", "average path length", "x", by="radius", exact="paths_exact"),
+        Panel(
+            "neurons",
+            "average_path_length",
+            "neurons",
+            "average path length",
+            "x",
+            by="radius",
+            exact="paths_exact",
+        ),
         Panel("neurons", "clustering", "neurons", "clustering", "x", by="radius"),
     ]
-    return plot(table, panels, colour=["alpha", "threshold"], along=["radius"], label=_model_note, stated=[])
+    return plot(
+        table, panels, colour=["alpha", "threshold"], along=["radius"], label=_model_note, stated=[]
+    )
 
 
 def _model_note(rows: pd.DataFrame) -> str:

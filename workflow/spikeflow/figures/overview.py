@@ -6,7 +6,17 @@ from matplotlib.figure import Figure
 
 from spikeflow.figures.panels import SYMBOLS, Panel, plot
 
-_NUMERIC = ("radius", "threshold", "beta", "alpha", "density", "weight_sd", "charge", "charge_sd", "iterations")
+_NUMERIC = (
+    "radius",
+    "threshold",
+    "beta",
+    "alpha",
+    "density",
+    "weight_sd",
+    "charge",
+    "charge_sd",
+    "iterations",
+)
 _MEASURES = {
     "kept": "share of synapses in the graph",
     "reachable_share": "share of pairs reachable",
@@ -33,12 +43,21 @@ def overview(runs: pd.DataFrame) -> Figure:
     )
     name = f"{axis} {SYMBOLS.get(axis, '')}".strip()
     panels = [
-        Panel("x", y, name, label, "x" if wide and not evenly else "", exact="paths_exact" if "path" in y else None)
+        Panel(
+            "x",
+            y,
+            name,
+            label,
+            "x" if wide and not evenly else "",
+            exact="paths_exact" if "path" in y else None,
+        )
         for y, label in _MEASURES.items()
     ]
     figure = plot(table, panels, along=[axis])
     if evenly:
         endless = "frozen" if axis == "iterations" else "∞"
         for axes in figure.axes:
-            axes.set_xticks(range(len(values)), [f"{value:g}".replace("inf", endless) for value in values])
+            axes.set_xticks(
+                range(len(values)), [f"{value:g}".replace("inf", endless) for value in values]
+            )
     return figure

@@ -22,7 +22,17 @@ def scaling(timings: pd.DataFrame, stage: str, unit: str) -> Figure:
     ):
         axes.plot(rows.threads, perfect, **ideal)
         axes.plot(rows.threads, values, **measured)
-        axes.set(xlabel="threads", ylabel=name, xticks=rows.threads, ylim=(0, 1.1 * max(*values, *perfect)))
-    figure.suptitle(f"{stage.capitalize()}: {first.neurons:,} neurons, {first.per_second * first.seconds / 1e6:.0f} million {unit}")
-    add_legend(figure, {"measured": measured, f"perfect scaling on {cores} core{'s' * int(cores > 1)}": ideal})
+        axes.set(
+            xlabel="threads",
+            ylabel=name,
+            xticks=rows.threads,
+            ylim=(0, 1.1 * max(*values, *perfect)),
+        )
+    figure.suptitle(
+        f"{stage.capitalize()}: {first.neurons:,} neurons, {first.per_second * first.seconds / 1e6:.0f} million {unit}"
+    )
+    add_legend(
+        figure,
+        {"measured": measured, f"perfect scaling on {cores} core{'s' * int(cores > 1)}": ideal},
+    )
     return figure

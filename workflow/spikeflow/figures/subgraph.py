@@ -21,7 +21,9 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
     folder = results / run.folder
     flow = read_array(folder / "graph.parquet", "flow")
     busiest = np.argsort(flow, kind="stable")[-_SYNAPSES:]
-    ends = np.column_stack([read_array(folder / "graph.parquet", end)[busiest] for end in ("source", "target")])
+    ends = np.column_stack(
+        [read_array(folder / "graph.parquet", end)[busiest] for end in ("source", "target")]
+    )
     positions = np.column_stack(read(folder.parents[1] / "neurons.parquet", list("xyz")).columns)
 
     figure = Figure(figsize=(7, 4.2))
@@ -32,9 +34,15 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
         points = _equal_area_map(positions)
         lines = _short_way_round(points[ends])
         latitudes = np.array([-90, -45, -20, 0, 20, 45, 90])
-        axes.set_yticks(np.sin(np.radians(latitudes)), [f"{angle}°".replace("-", "−") for angle in latitudes])
-        axes.set_xticks(range(-180, 181, 60), [f"{angle}°".replace("-", "−") for angle in range(-180, 181, 60)])
-        axes.set(xlim=(-180, 180), ylim=(-1, 1), xlabel="longitude", ylabel="latitude (equal-area scale)")
+        axes.set_yticks(
+            np.sin(np.radians(latitudes)), [f"{angle}°".replace("-", "−") for angle in latitudes]
+        )
+        axes.set_xticks(
+            range(-180, 181, 60), [f"{angle}°".replace("-", "−") for angle in range(-180, 181, 60)]
+        )
+        axes.set(
+            xlim=(-180, 180), ylim=(-1, 1), xlabel="longitude", ylabel="latitude (equal-area scale)"
+        )
     else:
         placed = not np.isnan(positions).any()
         angle = np.linspace(0, 2 * np.pi, len(positions), endpoint=False)
@@ -46,14 +54,29 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
     neurons, degree = np.unique(ends, return_counts=True)
     line_colour, neuron_colour = palette(2)
     area = 110 / max(degree.max(initial=0), 10)
-    axes.add_collection(LineCollection(list(lines), colors=[line_colour], linewidths=0.35, alpha=0.45))
-    axes.scatter(*points[neurons].T, s=area * degree, color=neuron_colour, edgecolor="white", linewidth=0.25, zorder=2)
+    axes.add_collection(
+        LineCollection(list(lines), colors=[line_colour], linewidths=0.35, alpha=0.45)
+    )
+    axes.scatter(
+        *points[neurons].T,
+        s=area * degree,
+        color=neuron_colour,
+        edgecolor="white",
+        linewidth=0.25,
+        zorder=2,
+    )
     if len(degree):
         shown = sorted({1, max(degree.max() // 4, 1), degree.max()})
-        handles = [axes.scatter([], [], s=area * each, color=neuron_colour, linewidth=0) for each in shown]
-        figure.legend(handles, [f"degree {each}" for each in shown], loc="outside lower center", ncols=3)
+        handles = [
+            axes.scatter([], [], s=area * each, color=neuron_colour, linewidth=0) for each in shown
+        ]
+        figure.legend(
+            handles, [f"degree {each}" for each in shown], loc="outside lower center", ncols=3
+        )
     stated = describe(run, list(dict.fromkeys(["radius", "alpha", *varying_axes(runs)])))
-    axes.set_title(f"The {len(ends)} busiest synapses and their {len(neurons)} neurons ({stated})", wrap=True)
+    axes.set_title(
+        f"The {len(ends)} busiest synapses and their {len(neurons)} neurons ({stated})", wrap=True
+    )
     return figure
 
 

@@ -39,7 +39,10 @@ class Mirror:
     def spread(self, forward: np.ndarray, backward: np.ndarray | None = None) -> np.ndarray:
         """The values of the full matrix. `backward` goes below the diagonal."""
         full = np.empty(self.start[-1], forward.dtype)
-        above, below = (np.require(a, None, "CW") for a in (forward, backward if backward is not None else forward))
+        above, below = (
+            np.require(a, None, "CW")
+            for a in (forward, backward if backward is not None else forward)
+        )
         self._each_block(_spread_values, above, below, full)
         return full
 

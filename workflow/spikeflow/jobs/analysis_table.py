@@ -19,8 +19,13 @@ def run(job: Job) -> None:
     for folder in Sweep(job.settings["sweep"]).folders(job.settings["depth"]):
         own = read(job.results / folder / f"{name}.parquet")
         point = table_of(POINT, [point_of(folder)]).take(pa.array([0] * len(own), pa.int32()))
-        parts.append(pa.table([*point.columns, *own.columns], point.column_names + own.column_names))
+        parts.append(
+            pa.table([*point.columns, *own.columns], point.column_names + own.column_names)
+        )
     table = pa.concat_tables(parts)
     job.write(name, table.schema, table)
     write_readable(job.folder / name, table, name, "csv")
-    save(import_module(f"spikeflow.analyses.{name}").figure(table.to_pandas()), job.results / "figures" / name)
+    save(
+        import_module(f"spikeflow.analyses.{name}").figure(table.to_pandas()),
+        job.results / "figures" / name,
+    )

@@ -8,4 +8,6 @@ from spikeflow.jobs.network_files import write_network
 def run(job: Job) -> None:
     """Write neurons.parquet and synapses.parquet."""
     drawn = {key: job.point[key] for key in ("alpha", "weight_sd") if key in job.point}
-    write_network(job, read_network(**job.settings["source"], **drawn, seed=job.seed, threads=job.threads))
+    write_network(
+        job, read_network(**job.settings["source"], **drawn, seed=job.seed, threads=job.threads)
+    )

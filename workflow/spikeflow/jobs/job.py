@@ -38,4 +38,11 @@ class Job:
         """Write a Parquet output, with the parameters that it came from."""
         parameters = self.settings.get("sweep") or self.point
         options = {key: value for key, value in self.settings.items() if key != "sweep"}
-        write(self.folder / f"{stem}.parquet", schema, data, parameters=parameters, **options, **provenance)
+        write(
+            self.folder / f"{stem}.parquet",
+            schema,
+            data,
+            parameters=parameters,
+            **options,
+            **provenance,
+        )

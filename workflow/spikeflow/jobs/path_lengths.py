@@ -3,7 +3,7 @@
 import numpy as np
 
 from spikeflow.jobs.job import Job
-from spikeflow.measures.paths import path_lengths
+from spikeflow.measures.paths import path_lengths, precision_for
 from spikeflow.measures.rows import path_columns
 from spikeflow.storage.schemas import ECCENTRICITY, LENGTHS, PATHS
 from spikeflow.storage.stored import Stored
@@ -12,9 +12,10 @@ from spikeflow.storage.stored import Stored
 def run(job: Job) -> None:
     """Write lengths.parquet, eccentricity.parquet and paths.parquet."""
     graph = Stored(job.folder, job.threads).graph
-    sampled = graph.shape[0] > job.settings["exact_paths_up_to"]
-    precision = job.settings["path_precision"] if sampled else None
-    paths = path_lengths(graph, precision=precision, seed=job.seed, threads=job.threads, progress=True)
+    precision = precision_for(graph.shape[0], job.settings)
+    paths = path_lengths(
+        graph, precision=precision, seed=job.seed, threads=job.threads, progress=True
+    )
     job.write("lengths", LENGTHS, {"length": np.arange(len(paths.counts)), "pairs": paths.counts})
     known = np.where(paths.eccentricity < 0, np.nan, paths.eccentricity)
     job.write("eccentricity", ECCENTRICITY, {"eccentricity": known})

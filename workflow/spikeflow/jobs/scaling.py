@@ -19,7 +19,11 @@ def run(job: Job) -> None:
     weights = generate(_RADIUS, threads=job.threads).weights
     neurons = weights.shape[0]
     stages: dict[str, tuple[Callable[[int], object], int, int]] = {
-        "dynamics": (lambda n: simulate(weights, iterations=_ITERATIONS, threads=n), _ITERATIONS, 1),
+        "dynamics": (
+            lambda n: simulate(weights, iterations=_ITERATIONS, threads=n),
+            _ITERATIONS,
+            1,
+        ),
         "paths": (lambda n: path_lengths(weights, threads=n), neurons**2, 3),
     }
     simulate(weights, iterations=1)  # compiling and loading are not timed

@@ -35,7 +35,9 @@ def run(job: Job) -> None:
     mirror = mirror_of(rows_of(result.flow), job.threads)
     forward, backward = mirror.gather(result.flow.data)
     first_used = np.minimum(*mirror.gather(result.first_used))
-    write_pairs(job, "flow", FLOW, mirror.upper, forward=forward, backward=backward, first_used=first_used)
+    write_pairs(
+        job, "flow", FLOW, mirror.upper, forward=forward, backward=backward, first_used=first_used
+    )
     job.write("charges", CHARGES, {"charge": result.charge})
     rows = [dict(zip(SNAPSHOTS.names, row, strict=False)) for row in result.snapshots.tolist()]
     rows[-1]["stop_reason"] = result.stop_reason

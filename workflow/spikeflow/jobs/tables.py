@@ -30,16 +30,27 @@ def run(job: Job) -> None:
     points = Sweep(job.settings["sweep"]).points
     rows = [run_row(job.results, point) for point in points]
     runs = table_of(RUNS, rows)
-    lengths = table_of(PATH_LENGTHS, [each for row in rows for each in length_rows(job.results, row)])
+    lengths = table_of(
+        PATH_LENGTHS, [each for row in rows for each in length_rows(job.results, row)]
+    )
     summary = table_of(SUMMARY, summary_rows(runs.to_pandas()))
     table1 = table_of(TABLE1, table1_rows(runs.to_pandas()))
     verdicts = claim_rows(runs.to_pandas(), lengths.to_pandas())
     claims = table_of(CLAIMS, verdicts)
     timings = table_of(TIMINGS, timing_rows(job.results, points))
-    tables = {"runs": runs, "path_lengths": lengths, "summary": summary, "table1": table1, "claims": claims, "timings": timings}
+    tables = {
+        "runs": runs,
+        "path_lengths": lengths,
+        "summary": summary,
+        "table1": table1,
+        "claims": claims,
+        "timings": timings,
+    }
     for stem, table in tables.items():
         job.write(stem, table.schema, table)
-    write_readable(job.folder / "table1", table1, _TABLE1_CAPTION, "csv md tex html", _TABLE1_HEADINGS)
+    write_readable(
+        job.folder / "table1", table1, _TABLE1_CAPTION, "csv md tex html", _TABLE1_HEADINGS
+    )
     write_readable(job.folder / "claims", claims, headline(verdicts), "md html")
     varying, constants = without_constants(summary)
     caption = f"Means over replicates, with 95% confidence intervals.{constants}"

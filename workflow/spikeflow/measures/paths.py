@@ -2,6 +2,7 @@
 
 import math
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,7 +53,9 @@ class PathLengths:
     def efficiency(self) -> float | None:
         """Global efficiency: the mean of 1 / length, which is 0 for an unreachable pair."""
         pairs = int(self.counts[0]) * (int(self.counts[0]) - 1)
-        return math.fsum(self.counts[1:] / np.arange(1, len(self.counts))) / pairs if pairs else None
+        return (
+            math.fsum(self.counts[1:] / np.arange(1, len(self.counts))) / pairs if pairs else None
+        )
 
 
 def path_lengths(
@@ -73,7 +76,9 @@ def path_lengths(
     if precision is not None:
         (precision,) = checked_values(path_precision=precision)
     with Progress("path lengths", "sources", show=progress) as bar:
-        survey = _Survey(checked(graph, "graph", symmetric=not directed, threads=threads), directed, threads, bar)
+        survey = _Survey(
+            checked(graph, "graph", symmetric=not directed, threads=threads), directed, threads, bar
+        )
         if precision is None or len(survey.eligible) <= 2 * _PILOT_SOURCES:
             survey.search(survey.eligible)
             return survey.result()
@@ -86,6 +91,11 @@ def path_lengths(
         needed = _PILOT_SOURCES * excess / (1 - share + share * excess)
         survey.search(shuffled[_PILOT_SOURCES : LANES * math.ceil(needed / LANES)])
         return survey.result()
+
+
+def precision_for(nodes: int, settings: Mapping[str, Any]) -> float | None:
+    """The `precision` that the config asks for on a graph of this size."""
+    return float(settings["path_precision"]) if nodes > settings["exact_paths_up_to"] else None
 
 
 class _Survey:

@@ -72,7 +72,9 @@ def triangles(graph: Any, *, threads: int | None = None) -> Triangles:
             )
         _count_shared(*block, *rows, packed, *own[thread])
 
-    parallel_map(count, row_blocks(rows.start, 1 + len(rows.neighbour) // _ENTRIES_PER_TASK), threads)
+    parallel_map(
+        count, row_blocks(rows.start, 1 + len(rows.neighbour) // _ENTRIES_PER_TASK), threads
+    )
     twice = sum((buffers[0] for buffers in own.values()), np.zeros(nodes, np.int64))
     return Triangles(twice // 2, np.diff(rows.start).astype(np.int64))
 

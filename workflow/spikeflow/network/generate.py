@@ -3,9 +3,9 @@
 from typing import Any
 
 import numpy as np
-import scipy.sparse as sp
 
-from spikeflow.graph.csr import rows_of, sources_of
+from spikeflow.graph.csr import sources_of
+from spikeflow.graph.pairs import pair_keys, upper_of
 from spikeflow.network.geometry import place_neurons
 from spikeflow.network.result import Network
 from spikeflow.network.synapses import draw_synapses
@@ -28,7 +28,12 @@ def generate(
 ) -> Network:
     """Place neurons at random and join them by Eq. 1. Neighbours in space get close numbers."""
     geometry, radius, alpha, density, weight_sd, seed = checked_values(
-        geometry=geometry, radius=radius, alpha=alpha, density=density, weight_sd=weight_sd, seed=seed
+        geometry=geometry,
+        radius=radius,
+        alpha=alpha,
+        density=density,
+        weight_sd=weight_sd,
+        seed=seed,
     )
     check_size(geometry, radius, alpha, density)
     tree = build_tree(place_neurons(geometry, radius, density, seed))
@@ -59,6 +64,5 @@ def wire(
     tree = build_tree(points)
     drawn = draw_synapses(tree, alpha, seed, threads)
     u, v = tree.order[sources_of(drawn.start)], tree.order[drawn.neighbour]
-    ends = (np.minimum(u, v), np.maximum(u, v))
-    upper = rows_of(sp.csr_array((np.ones(len(u), bool), ends), shape=(len(points),) * 2))
+    upper = upper_of(np.sort(pair_keys(u, v)), len(points))
     return Network(upper, draw_weights(len(u), weight_sd, seed, threads), points, threads=threads)

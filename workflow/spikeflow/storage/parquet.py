@@ -66,7 +66,9 @@ def read(path: str | Path, names: list[str] | None = None) -> pa.Table:
 def read_array(path: str | Path, name: str) -> np.ndarray:
     """Read one column of numbers into an array of its own, holding little else in memory."""
     with _open(path) as file:
-        values = np.empty(file.metadata.num_rows, file.schema_arrow.field(name).type.to_pandas_dtype())
+        values = np.empty(
+            file.metadata.num_rows, file.schema_arrow.field(name).type.to_pandas_dtype()
+        )
         done = 0
         for batch in file.iter_batches(1 << 20, columns=[name], use_threads=False):
             values[done : done + len(batch)] = batch[0].to_numpy(zero_copy_only=False)

@@ -24,7 +24,9 @@ class Stored:
     def network(self) -> Network:
         """The structural network."""
         file = self._find("synapses.parquet")
-        return Network(self._upper(file), read_array(file, "weight"), self.positions, self.labels, self.threads)
+        return Network(
+            self._upper(file), read_array(file, "weight"), self.positions, self.labels, self.threads
+        )
 
     @cached_property
     def positions(self) -> np.ndarray | None:

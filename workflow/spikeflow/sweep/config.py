@@ -77,7 +77,9 @@ class Sweep:
         each = config["replicates"] * math.prod(len(config[name]) for name in _LATER_AXES)
         for count, network in enumerate(self._networks(), 1):
             if count * each > MAX_RUNS:
-                raise InputError(f"the sweep has more than {MAX_RUNS:,} graphs; split it into several")
+                raise InputError(
+                    f"the sweep has more than {MAX_RUNS:,} graphs; split it into several"
+                )
             if "radius" in network:
                 shape = [network[key] for key in ("geometry", "radius", "alpha", "density")]
                 check_size(*shape)

@@ -54,7 +54,11 @@ class Estimates:
         seconds = _COSTS[stage].microseconds_per_synapse * 1e-6 * size.synapses
         if stage == "path_lengths":
             exact = size.neurons <= self._config["exact_paths_up_to"]
-            sources = size.neurons if exact else min(size.neurons, 0.02 / self._config["path_precision"] ** 2)
+            sources = (
+                size.neurons
+                if exact
+                else min(size.neurons, 0.02 / self._config["path_precision"] ** 2)
+            )
             seconds += _SECONDS_PER_SYNAPSE_AND_SOURCE * size.synapses * sources
         if stage == "simulate":
             seconds += _SECONDS_PER_TRANSFER * _transfers(point, size)
@@ -78,7 +82,9 @@ class Estimates:
         """Doubles on each retry."""
         cost, size = _COSTS[stage], self._size(folder)[1] if folder else Size(0, 0)
         arrays = cost.bytes_per_synapse * size.synapses
-        arrays += _BYTES_PER_NEURON * size.neurons * (stage in ("simulate", "path_lengths", "analysis"))
+        arrays += (
+            _BYTES_PER_NEURON * size.neurons * (stage in ("simulate", "path_lengths", "analysis"))
+        )
         return math.ceil(cost.start_mb + arrays / 2**20) * 2 ** (attempt - 1)
 
     def minutes(self, stage: str, folder: str | None, attempt: int) -> int:
@@ -90,7 +96,9 @@ class Estimates:
         if folder not in self._sizes:
             point = point_of(folder)
             if "radius" in point:
-                size = expected_size(*(point[key] for key in ("geometry", "radius", "alpha", "density")))
+                size = expected_size(
+                    *(point[key] for key in ("geometry", "radius", "alpha", "density"))
+                )
             else:
                 options = self._config["compare" if folder.startswith("compare") else "networks"]
                 size = _size_of_file(options[point["network"]])
@@ -109,4 +117,8 @@ def _transfers(point: Point, size: Size) -> float:
 def _size_of_file(options: dict[str, str]) -> Size:
     """A guess from the file's length. If it is too low, the retry gets more."""
     rows = Path(options["file"]).stat().st_size / _FILE_BYTES_PER_SYNAPSE
-    return Size(rows / 4, rows * 18) if options.get("format") == "coordinates" else Size(rows / 10, rows)
+    return (
+        Size(rows / 4, rows * 18)
+        if options.get("format") == "coordinates"
+        else Size(rows / 10, rows)
+    )

@@ -31,13 +31,17 @@ def code(module: str) -> str:
 def analysis_code(module: str, with_figure: bool) -> Callable[[Any], str]:
     """Like `code`, for the job that runs or draws the analysis named by the wildcard."""
     return lambda wildcards: source_digest(
-        f"spikeflow.jobs.{module}", f"spikeflow.analyses.{wildcards.analysis}", with_figure=with_figure
+        f"spikeflow.jobs.{module}",
+        f"spikeflow.analyses.{wildcards.analysis}",
+        with_figure=with_figure,
     )
 
 
 def above(*stems: str) -> Callable[[Any], list[str]]:
     """Files of the stage before, which is one folder up."""
-    return lambda wildcards: [f"results/{wildcards.folder.rpartition('/')[0]}/{s}.parquet" for s in stems]
+    return lambda wildcards: [
+        f"results/{wildcards.folder.rpartition('/')[0]}/{s}.parquet" for s in stems
+    ]
 
 
 def figure_files(*stems: str) -> list[str]:
@@ -85,7 +89,11 @@ class Jobs:
     def added(self, kind: str) -> list[str]:
         """The tables or the figures that `analyses` and `compare` ask for."""
         stems = [*self.config["analyses"], *(["comparison"] if self.config["compare"] else [])]
-        return figure_files(*stems) if kind == "figures" else [f"results/tables/{s}.parquet" for s in stems]
+        return (
+            figure_files(*stems)
+            if kind == "figures"
+            else [f"results/tables/{s}.parquet" for s in stems]
+        )
 
     def threads(self, stage: str) -> Callable[[Any], int]:
         """For a rule's `threads`."""
@@ -97,17 +105,25 @@ class Jobs:
 
     def mem_mb(self, stage: str) -> Callable[[Any, int], int]:
         """For a rule's `resources`."""
-        return lambda wildcards, attempt: self._estimates.mem_mb(stage, wildcards.get("folder"), attempt)
+        return lambda wildcards, attempt: self._estimates.mem_mb(
+            stage, wildcards.get("folder"), attempt
+        )
 
     def minutes(self, stage: str) -> Callable[[Any, int], int]:
         """For a rule's `resources`."""
-        return lambda wildcards, attempt: self._estimates.minutes(stage, wildcards.get("folder"), attempt)
+        return lambda wildcards, attempt: self._estimates.minutes(
+            stage, wildcards.get("folder"), attempt
+        )
 
 
 def closing_words() -> str:
     """Where the results are, and how the paper's claims came out."""
     results = Path("results").absolute()
-    lines = [f"{kind.capitalize()}: {results / kind}" for kind in ("figures", "tables") if (results / kind).exists()]
+    lines = [
+        f"{kind.capitalize()}: {results / kind}"
+        for kind in ("figures", "tables")
+        if (results / kind).exists()
+    ]
     if (claims := results / "tables/claims.md").exists():
         lines.append(f"{claims.read_text('utf-8').splitlines()[0]} See {claims.name}.")
     return "\n".join(lines)

@@ -29,16 +29,17 @@ _FILES = Kind("files, each a path or a mapping with `file` and options")
 ANALYSES = Parameter("analyses", [], one_of(*GRAPH_ANALYSES, *RUN_ANALYSES), "analyses to add")
 NETWORKS = Parameter("networks", [], _FILES, "your own networks, to simulate on")
 COMPARE = Parameter("compare", [], _FILES, "your own graphs, to measure beside the model")
+EXACT_PATHS_UP_TO = Parameter(
+    "exact_paths_up_to",
+    300_000,
+    whole(0, MAX_NEURONS),
+    "graphs with more neurons get their path lengths from a sample of sources",
+)
 SINGLE_VALUES = (
     REPLICATES,
     SEED,
     Parameter("generate", True, YES_OR_NO, "false runs only your own `networks`"),
-    Parameter(
-        "exact_paths_up_to",
-        300_000,
-        whole(0, MAX_NEURONS),
-        "graphs with more neurons get their path lengths from a sample of sources",
-    ),
+    EXACT_PATHS_UP_TO,
     PATH_PRECISION,
     Parameter("checkpoint_seconds", 60, FROM_ZERO, "how often a simulation saves its state"),
 )

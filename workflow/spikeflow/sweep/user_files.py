@@ -1,6 +1,5 @@
 """The entries of `networks:` and `compare:`."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -27,10 +26,14 @@ def parse_files(key: str, given: Any) -> dict[str, dict[str, Any]]:
         entry = known_keys(item if isinstance(item, Mapping) else {"file": item}, known, key)
         path = Path(str(entry.get("file") or "")).expanduser()
         if not path.is_file():
-            raise InputError(f"{key}: there is no file {entry.get('file')!r} (looked for {path.absolute()})")
-        name = str(entry.pop("name", None) or re.sub(r"\.gz$", "", path.name).rsplit(".", 1)[0])
+            raise InputError(
+                f"{key}: there is no file {entry.get('file')!r} (looked for {path.absolute()})"
+            )
+        name = str(entry.pop("name", None) or default_name(path))
         options = {
-            option: OPTIONS[option].one(f"{key}: {option}", value) if option in OPTIONS else str(value)
+            option: OPTIONS[option].one(f"{key}: {option}", value)
+            if option in OPTIONS
+            else str(value)
             for option, value in entry.items()
         } | {"file": str(path)}
         if files.get(name) == options:
@@ -43,6 +46,11 @@ def parse_files(key: str, given: Any) -> dict[str, dict[str, Any]]:
             raise InputError(f"compare: {name} has only coordinates; list it under `networks`")
         files[name] = options
     return files
+
+
+def default_name(path: Path) -> str:
+    """The file's name without its ending."""
+    return Path(path.name.removesuffix(".gz")).stem
 
 
 def _named(name: Any, entry: Any) -> dict[str, Any]:

@@ -56,7 +56,9 @@ def _text(given: Any) -> str:
 
 
 def _shown(given: Any) -> str:
-    return "an empty value" if given is None else repr(given) if isinstance(given, str) else str(given)
+    return (
+        "an empty value" if given is None else repr(given) if isinstance(given, str) else str(given)
+    )
 
 
 def _decimal(text: str) -> Decimal | None:

@@ -22,8 +22,16 @@ def claim_rows(runs: pd.DataFrame, lengths: pd.DataFrame) -> list[Row]:
         *_bound_claims(within),
         *_shape_claims(within, lengths[lengths.radius <= _LARGEST_RADIUS]),
         *_table_claims(table1_rows(runs)),
-        _claim("Radius 30 at density 10 gives 55k neurons", 55_000, largest, "± 5%", abs(largest / 55_000 - 1) <= 0.05),
-        _claim("Efficiency of the dynamics on 3 threads (depends on the machine: see Fig. 6)", 0.66),
+        _claim(
+            "Radius 30 at density 10 gives 55k neurons",
+            55_000,
+            largest,
+            "± 5%",
+            abs(largest / 55_000 - 1) <= 0.05,
+        ),
+        _claim(
+            "Efficiency of the dynamics on 3 threads (depends on the machine: see Fig. 6)", 0.66
+        ),
         _claim("Efficiency of the paths on 4 threads (depends on the machine: see Fig. 7)", 0.78),
     ]
 
@@ -47,7 +55,13 @@ def _claim(
     """A counterexample settles a claim. Without one, it holds only if the sweep `covered` it."""
     unknown = math.isnan(measured) or (holds and not covered)
     verdict = NOT_COVERED if unknown else HOLDS if holds else DIFFERS
-    return {"claim": text, "paper": paper, "measured": measured, "tolerance": tolerance, "verdict": verdict}
+    return {
+        "claim": text,
+        "paper": paper,
+        "measured": measured,
+        "tolerance": tolerance,
+        "verdict": verdict,
+    }
 
 
 def _bound_claims(runs: pd.DataFrame) -> Iterator[Row]:
@@ -70,11 +84,20 @@ def _shape_claims(runs: pd.DataFrame, lengths: pd.DataFrame) -> Iterator[Row]:
         text = f"The average path length grows with size at α = {alpha} (least rise between radii)"
         yield _claim(text, None, rise, "above 0", rise > 0)
     gap = means.unstack("alpha").reindex(columns=[-2.5, -3.5]).diff(axis=1)[-3.5].min()
-    yield _claim("Paths are longer at α = -3.5 than at -2.5 (least gap)", None, gap, "above 0", gap > 0)
+    yield _claim(
+        "Paths are longer at α = -3.5 than at -2.5 (least gap)", None, gap, "above 0", gap > 0
+    )
     shares = lengths.groupby(["alpha", "radius", "replicate"]).share
     top_three = float(shares.agg(lambda share: share.nlargest(3).sum()).min())
     text = "Three path lengths hold nearly all pairs (least share)"
-    yield _claim(text, None, top_three, "at least 0.95", top_three >= 0.95, (runs.radius == _LARGEST_RADIUS).any())
+    yield _claim(
+        text,
+        None,
+        top_three,
+        "at least 0.95",
+        top_three >= 0.95,
+        (runs.radius == _LARGEST_RADIUS).any(),
+    )
 
 
 def _table_claims(rows: list[Row]) -> Iterator[Row]:
@@ -91,7 +114,12 @@ def _table_claims(rows: list[Row]) -> Iterator[Row]:
         density = float(paper.edge_density)
         last_digit = 10.0 ** -len(paper.edge_density.partition(".")[2])  # the paper cuts the rest
         for name, printed, measured, tolerance in (
-            ("clustering, with self-pairs", paper.clustering, ours["clustering_closed"], _CLUSTERING_TOLERANCE),
+            (
+                "clustering, with self-pairs",
+                paper.clustering,
+                ours["clustering_closed"],
+                _CLUSTERING_TOLERANCE,
+            ),
             ("synapses", paper.synapses, ours["synapses"], _SYNAPSE_TOLERANCE * paper.synapses),
             ("edge density", density, ours["edge_density"], last_digit),
         ):

@@ -18,7 +18,10 @@ _STAGES = {
 
 def graph_row(folder: Path) -> Row:
     """The measures of a spike-flow graph or a compared graph."""
-    neurons, edges = provenance(folder / "graph.parquet")["neurons"], row_count(folder / "graph.parquet")
+    neurons, edges = (
+        provenance(folder / "graph.parquet")["neurons"],
+        row_count(folder / "graph.parquet"),
+    )
     row = {"neurons": neurons, "edges": edges, "edge_density": edge_density(neurons, edges)}
     for stem in ("paths", "diameter", "clustering"):
         row |= read(folder / f"{stem}.parquet").to_pylist()[0]
@@ -28,7 +31,11 @@ def graph_row(folder: Path) -> Row:
 def run_row(results: Path, point: Point) -> Row:
     """A row of the runs table."""
     network, run, graph = (folder_of(point, depth) for depth in (NETWORK, RUN, GRAPH))
-    row = point | graph_row(results / graph) | read(results / run / "snapshots.parquet").to_pylist()[-1]
+    row = (
+        point
+        | graph_row(results / graph)
+        | read(results / run / "snapshots.parquet").to_pylist()[-1]
+    )
     return row | {
         "synapses": row_count(results / network / "synapses.parquet"),
         "flow_synapses": row["edges"],
@@ -54,6 +61,10 @@ def timing_rows(results: Path, points: list[Point]) -> list[Row]:
             for stage in stages:
                 log = results / "logs" / folder / f"{stage}.log"
                 if log.exists():
-                    usage = re.findall(r"(\w+)=([\d.]+)", log.read_text("utf-8").rpartition("done: ")[2])
-                    rows.append(point_of(folder) | {"stage": stage} | {k: float(v) for k, v in usage})
+                    usage = re.findall(
+                        r"(\w+)=([\d.]+)", log.read_text("utf-8").rpartition("done: ")[2]
+                    )
+                    rows.append(
+                        point_of(folder) | {"stage": stage} | {k: float(v) for k, v in usage}
+                    )
     return rows

@@ -27,7 +27,9 @@ def write_readable(
     align = ["left" if field.type == pa.string() else "right" for field in table.schema]
 
     def render(style: str, rows: list[list[str]] = cells) -> str:
-        return str(tabulate(rows, names, style, disable_numparse=True, colalign=align if rows else None))
+        return str(
+            tabulate(rows, names, style, disable_numparse=True, colalign=align if rows else None)
+        )
 
     for suffix in formats.split():
         if suffix == "csv":
@@ -44,9 +46,15 @@ def write_readable(
 
 def without_constants(table: pa.Table) -> tuple[pa.Table, str]:
     """Move the parameters that do not vary from the columns to a sentence."""
-    fixed = [name for name in POINT.names if name in table.column_names and len(table[name].unique()) == 1]
+    fixed = [
+        name
+        for name in POINT.names
+        if name in table.column_names and len(table[name].unique()) == 1
+    ]
     values = {name: table[name][0].as_py() for name in fixed}
-    stated = ", ".join(f"{name} {spell(value)}" for name, value in values.items() if value is not None)
+    stated = ", ".join(
+        f"{name} {spell(value)}" for name, value in values.items() if value is not None
+    )
     return table.drop_columns(fixed), f" In every row: {stated}." if stated else ""
 
 

@@ -1,8 +1,5 @@
 """Means over replicates, with confidence intervals."""
 
-import math
-
-import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
@@ -26,12 +23,10 @@ _MEASURES = (
 )
 
 
-def confidence_interval(values: pd.Series) -> tuple[float, float]:
-    """Student's 95% interval for the mean. NaN for fewer than two values."""
-    if len(values) < 2:
-        return math.nan, math.nan
-    half_width = stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1) / math.sqrt(len(values))
-    return values.mean() - half_width, values.mean() + half_width
+def confidence_interval(values: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Student's 95% interval for the mean of each row. NaN for fewer than two values."""
+    half_width = stdtrit(values.count(axis=1) - 1, 0.975) * values.sem(axis=1)
+    return values.mean(axis=1) - half_width, values.mean(axis=1) + half_width
 
 
 def summary_rows(runs: pd.DataFrame) -> list[Row]:
@@ -39,13 +34,16 @@ def summary_rows(runs: pd.DataFrame) -> list[Row]:
     rows = []
     for _, group in runs.groupby(AXIS_COLUMNS.names, dropna=False, sort=False):
         point = {key: None if pd.isna(value) else value for key, value in group.iloc[0].items()}
-        for measure in _MEASURES:
-            values = group[measure].dropna().astype(float)
-            low, high = confidence_interval(values)
-            rows.append(
-                point
-                | {"measure": measure, "replicates": len(values), "mean": values.mean()}
-                | {"sd": values.std(), "ci_low": low, "ci_high": high}
-                | {"estimated": measure == "average_path_length" and not group.paths_exact.all()}
-            )
+        values = group[list(_MEASURES)].astype(float).T
+        low, high = confidence_interval(values)
+        statistics = {
+            "replicates": values.count(axis=1),
+            "mean": values.mean(axis=1),
+            "sd": values.std(axis=1),
+        }
+        for measure, row in (
+            pd.DataFrame(statistics | {"ci_low": low, "ci_high": high}).to_dict("index").items()
+        ):
+            estimated = measure == "average_path_length" and not group.paths_exact.all()
+            rows.append(point | row | {"measure": measure, "estimated": estimated})
     return rows

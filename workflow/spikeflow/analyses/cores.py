@@ -1,0 +1,60 @@
+"""The k-core decomposition (Batagelj and Zaveršnik 2003)."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from spikeflow.graph.csr import Rows, checked, entries, row_starts, rows_of
+from spikeflow.kernel.jit import kernel
+from spikeflow.storage.parquet import table_of
+from spikeflow.storage.schemas import FLOAT, INT, columns
+
+COLUMNS = columns(k=INT, shell_neurons=INT, core_neurons=INT, core_share=FLOAT)
+
+
+def cores(graph: Any) -> pa.Table:
+    """For each k, the neurons whose core number is k, and those in the k-core."""
+    shell = np.bincount(core_numbers(graph))
+    core = shell[::-1].cumsum()[::-1]
+    data = {"k": np.arange(len(shell)), "shell_neurons": shell, "core_neurons": core}
+    return table_of(COLUMNS, data | {"core_share": core / max(shell.sum(), 1)})
+
+
+def core_numbers(graph: Any) -> np.ndarray:
+    """For each node, the greatest k such that it is in a subgraph where every degree is k or more."""
+    rows = rows_of(checked(graph, "graph"))
+    degree = np.diff(rows.start)
+    order = np.argsort(degree, kind="stable").astype(np.uint32)
+    _peel(rows, degree, order, np.argsort(order).astype(np.uint32), row_starts(np.bincount(degree)))
+    return degree.astype(np.int64)
+
+
+@kernel
+def _peel(
+    rows: Rows, degree: np.ndarray, order: np.ndarray, place: np.ndarray, first: np.ndarray
+) -> None:
+    """Remove nodes by lowest degree. `order` stays sorted by degree, with degree d from `first[d]` on."""
+    for u in order:
+        for k in entries(rows.start, u):
+            v = rows.neighbour[k]
+            if degree[v] > degree[u]:
+                front = first[degree[v]]
+                displaced = order[front]
+                order[place[v]], place[displaced] = displaced, place[v]
+                order[front], place[v] = v, front
+                first[degree[v]] += 1
+                degree[v] -= 1
+
+
+def of_stored(stored: Any, job: Any) -> pa.Table:
+    """For the workflow."""
+    return cores(stored.graph)
+
+
+def figure(table: Any) -> Any:
+    """The size of each core."""
+    from spikeflow.figures.panels import Panel, plot
+
+    panel = Panel("k", "core_share", "k", "share of neurons in the k-core", "y", "x", fill="zero")
+    return plot(table, [panel], colour=["threshold"])

@@ -1,0 +1,143 @@
+"""Distributions of degree and of charge, with power-law fits (Clauset, Shalizi and Newman 2009)."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from spikeflow.dynamics.result import Run
+from spikeflow.graph.csr import checked
+from spikeflow.storage.parquet import table_of
+from spikeflow.storage.schemas import FLOAT, INT, TEXT, columns
+
+_LEAST_TAIL, _CUT_OFFS_TRIED = 50, 40
+_ALTERNATIVES = {"lognormal": "lognormal", "truncated": "truncated_power_law"}
+
+COLUMNS = columns(
+    columns(quantity=TEXT, value=INT, neurons=INT, share=FLOAT, mean_support=FLOAT),
+    columns(exponent=FLOAT, exponent_se=FLOAT, cut_off=INT, tail_neurons=INT, ks_distance=FLOAT),
+    **{f"{name}_{part}": FLOAT for name in _ALTERNATIVES for part in ("log_ratio", "p")},
+)
+
+
+def degrees(graph: Any, run: Run, weights: Any) -> pa.Table:
+    """The distributions of `degree`, `charge_received` and `final_charge`, each with the mean
+    support (-Σw) of the neurons at each value. The first two repeat their fit in each row."""
+    support = -checked(weights, "weights", weighted=True).sum(axis=1)
+    quantities = {
+        "degree": np.diff(checked(graph, "graph").indptr),
+        "charge_received": run.flow.sum(axis=0),
+        "final_charge": run.charge,
+    }
+    rows = []
+    for quantity, each in quantities.items():
+        fit = {} if quantity == "final_charge" else fit_power_law(each)
+        values, group, counts = np.unique(each, return_inverse=True, return_counts=True)
+        for value, count, total in zip(values, counts, np.bincount(group, support), strict=True):
+            row = {
+                "quantity": quantity,
+                "value": value,
+                "neurons": count,
+                "share": count / len(each),
+            }
+            rows.append(row | {"mean_support": total / count} | fit)
+    return table_of(COLUMNS, rows)
+
+
+def fit_power_law(values: Any) -> dict[str, float]:
+    """Fit the tail of whole numbers by maximum likelihood. Empty if there is too little of a tail.
+
+    The cut-off is the one with the least Kolmogorov–Smirnov distance, among 40 that leave tails of
+    log-spaced sizes. The standard error takes it as given. A log-likelihood ratio below 0 favours
+    the alternative, and its p says whether that could be chance.
+    """
+    import powerlaw  # it loads matplotlib
+
+    values = np.sort(np.asarray(values, float))
+    values = values[values > 0]
+    if len(values) < _LEAST_TAIL:
+        return {}
+    cut_offs = np.unique(
+        values[-np.geomspace(_LEAST_TAIL, len(values), _CUT_OFFS_TRIED).astype(int)]
+    )
+    tails = [tail for cut in cut_offs if len(np.unique(tail := values[values >= cut])) >= 5]
+    if not tails:
+        return {}
+    with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
+        # The library's own range stops at an exponent of 3, and would report that for a steeper tail.
+        free = {"alpha": [1, None]}
+        fits = [
+            powerlaw.Fit(tail, discrete=True, xmin=tail[0], parameter_ranges=free, verbose=0)
+            for tail in tails
+        ]
+        best = min(fits, key=lambda fit: np.nan_to_num(fit.power_law.D, nan=np.inf))
+        exponent = best.power_law.alpha
+        result = {
+            "exponent": exponent,
+            "exponent_se": (exponent - 1) / np.sqrt(best.n),
+            "cut_off": int(best.xmin),
+            "tail_neurons": int(best.n),
+            "ks_distance": best.power_law.D,
+        }
+        for name, law in _ALTERNATIVES.items():
+            result[f"{name}_log_ratio"], result[f"{name}_p"] = best.distribution_compare(
+                "power_law", law
+            )
+    return result
+
+
+def of_stored(stored: Any, job: Any) -> pa.Table:
+    """For the workflow."""
+    return degrees(stored.graph, stored.run, stored.network.weights)
+
+
+def figure(table: Any) -> Any:
+    """The two tails with their fits, and charge against support."""
+    from spikeflow.figures.panels import Panel, plot, with_tail_share
+
+    def draw_fit(axes: Any, series: Any, look: Any) -> None:
+        for _, one in series[series.value >= series.cut_off].groupby("replicate"):
+            ends = one.value.to_numpy(float)[[0, -1]]
+            heights = one["tail"].iloc[0] * (ends / ends[0]) ** (1 - one.exponent.iloc[0])
+            axes.plot(ends, heights, color="0.15", linestyle="--", linewidth=0.7)
+
+    def draw_points(axes: Any, series: Any, look: Any) -> None:
+        shown = series[series.value > 0]
+        axes.scatter(
+            shown.mean_support,
+            shown.value,
+            s=1.5,
+            color=look["color"],
+            linewidth=0,
+            rasterized=True,
+        )
+
+    # Charge does not depend on θ, so it is drawn for the lowest only.
+    table = table[(table.quantity == "degree") | (table.threshold == table.threshold.min())]
+    panels = [
+        Panel(
+            "value",
+            "tail",
+            f"{name.replace('_', ' ')} (dashed: fit)",
+            "share of neurons with at least",
+            "xy",
+            where=f"quantity == '{name}'",
+            fill="tail",
+            overlay=draw_fit,
+        )
+        for name in ("degree", "charge_received")
+    ]
+    received = "quantity == 'charge_received'"
+    panels.append(
+        Panel(
+            "mean_support",
+            "value",
+            "support, −Σw",
+            "charge received",
+            "y",
+            where=received,
+            draw=draw_points,
+        )
+    )
+    return plot(with_tail_share(table, "share", "quantity"), panels, colour=["threshold"])

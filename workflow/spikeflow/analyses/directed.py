@@ -1,0 +1,104 @@
+"""The directed flow graph: an edge from u to v if u sent v at least θ units."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy.sparse.csgraph import connected_components
+
+from spikeflow.graph.csr import checked, matrix_of, rows_of
+from spikeflow.graph.flow import flow_graph
+from spikeflow.measures.paths import path_lengths, precision_for
+from spikeflow.measures.rows import path_columns
+from spikeflow.storage.parquet import table_of
+from spikeflow.storage.schemas import BOOL, FLOAT, INT, TEXT, columns
+
+COLUMNS = columns(
+    quantity=TEXT,
+    value=INT,
+    count=INT,
+    share=FLOAT,
+    edges=INT,
+    reciprocity=FLOAT,
+    strong_components=INT,
+    largest_strong_component=INT,
+    reachable_share=FLOAT,
+    average_path_length=FLOAT,
+    diameter=INT,
+    diameter_lower=INT,
+    paths_exact=BOOL,
+)
+
+
+def directed(
+    graph: Any, *, precision: float | None = None, seed: int = 1, threads: int | None = None
+) -> pa.Table:
+    """The distributions of `path_length`, `in_degree` and `out_degree`, with the graph's totals
+    repeated in each row. Reciprocity is the share of edges whose reverse is an edge too."""
+    graph = matrix_of(rows_of(checked(graph, "graph", symmetric=False, threads=threads)))
+    paths = path_lengths(graph, directed=True, precision=precision, seed=seed, threads=threads)
+    strong, label = connected_components(graph, connection="strong")
+    totals = path_columns(paths) | {
+        "edges": graph.nnz,
+        "reciprocity": graph.multiply(graph.T).nnz / graph.nnz if graph.nnz else None,
+        "strong_components": strong,
+        "largest_strong_component": np.bincount(label).max(initial=0),
+    }
+    nodes = max(graph.shape[0], 1)
+    distributions = {
+        "path_length": (paths.counts, nodes**2),
+        "in_degree": (np.bincount(np.bincount(graph.indices, minlength=graph.shape[0])), nodes),
+        "out_degree": (np.bincount(np.diff(graph.indptr)), nodes),
+    }
+    rows = [
+        totals
+        | {
+            "quantity": quantity,
+            "value": value,
+            "count": counts[value],
+            "share": counts[value] / total,
+        }
+        for quantity, (counts, total) in distributions.items()
+        for value in np.flatnonzero(counts)
+    ]
+    return table_of(COLUMNS, rows)
+
+
+def of_stored(stored: Any, job: Any) -> pa.Table:
+    """For the workflow."""
+    graph = flow_graph(stored.run, job.point["threshold"], directed=True, threads=job.threads)
+    precision = precision_for(graph.shape[0], job.settings)
+    return directed(graph, precision=precision, seed=job.seed, threads=job.threads)
+
+
+def figure(table: Any) -> Any:
+    """Path lengths, and the two degrees."""
+    from spikeflow.figures.panels import Panel, plot, with_tail_share
+
+    degrees = [
+        Panel(
+            "value",
+            "tail",
+            f"{way}-degree",
+            "share of neurons with at least",
+            "y",
+            "x",
+            f"quantity == '{way}_degree'",
+            fill="tail",
+        )
+        for way in ("in", "out")
+    ]
+    lengths = Panel(
+        "value",
+        "share",
+        "directed path length",
+        "share of ordered pairs",
+        "y",
+        "x",
+        "quantity == 'path_length'",
+        exact="paths_exact",
+        fill="zero",
+    )
+    return plot(
+        with_tail_share(table, "share", "quantity"), [lengths, *degrees], colour=["threshold"]
+    )

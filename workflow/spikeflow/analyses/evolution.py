@@ -1,0 +1,109 @@
+"""How a run, and the graph of the synapses that it has used so far, change over time."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from spikeflow.analyses.many_graphs import affordable_paths
+from spikeflow.dynamics.result import Run
+from spikeflow.graph.csr import matrix_of, rows_of
+from spikeflow.graph.mirror import Mirror, mirror_of, select
+from spikeflow.measures.rows import clustering_columns, path_columns
+from spikeflow.measures.triangles import triangles
+from spikeflow.storage.parquet import table_of
+from spikeflow.storage.schemas import BOOL, FLOAT, INT, columns
+
+COLUMNS = columns(
+    snapshot=INT,
+    iterations_run=INT,
+    iterations_per_charge=FLOAT,
+    energy=FLOAT,
+    energy_per_charge=FLOAT,
+    acceptance_rate=FLOAT,
+    charged_share=FLOAT,
+    synapses_used=INT,
+    used_share=FLOAT,
+    reachable_share=FLOAT,
+    average_path_length=FLOAT,
+    diameter=INT,
+    diameter_lower=INT,
+    diameter_upper=INT,
+    paths_exact=BOOL,
+    clustering=FLOAT,
+)
+
+
+def evolution(run: Run, *, seed: int = 1, threads: int | None = None) -> pa.Table:
+    """A row for each snapshot of `simulate(..., snapshots="log")`. The acceptance rate is that
+    since the snapshot before."""
+    if len(run.first_used) != run.flow.nnz:
+        raise ValueError(
+            "run.flow has lost its stored zeros; pass the run as `simulate` returned it"
+        )
+    mirror = mirror_of(rows_of(run.flow), threads)
+    first_used = np.minimum(*mirror.gather(run.first_used))
+    charge, neurons, synapses = (
+        int(n) or np.nan for n in (run.charge.sum(), len(run.charge), len(first_used))
+    )
+    rows: list[dict[str, Any]] = []
+    measures: dict[str, Any] = {}
+    before = (0, 0)
+    for index, (iterations, transfers, energy, charged) in enumerate(run.snapshots.tolist()):
+        is_used = first_used <= index
+        if (used := int(is_used.sum())) != measures.get("synapses_used"):
+            graph = matrix_of(Mirror(select(mirror.upper, is_used, threads), threads).rows())
+            measures = path_columns(affordable_paths(graph, seed, threads))
+            measures |= clustering_columns(triangles(graph, threads=threads))
+            measures |= {"synapses_used": used, "used_share": used / synapses}
+        rows.append(
+            measures
+            | {
+                "snapshot": index,
+                "iterations_run": iterations,
+                "iterations_per_charge": iterations / charge,
+            }
+            | {
+                "energy": energy,
+                "energy_per_charge": energy / charge,
+                "charged_share": charged / neurons,
+            }
+            | {"acceptance_rate": (transfers - before[1]) / (iterations - before[0] or np.nan)}
+        )
+        before = (iterations, transfers)
+    return table_of(COLUMNS, rows)
+
+
+def of_stored(stored: Any, job: Any) -> pa.Table:
+    """For the workflow."""
+    return evolution(stored.run, seed=job.seed, threads=job.threads)
+
+
+def figure(table: Any) -> Any:
+    """Every measure against time."""
+    from spikeflow.figures.panels import Panel, plot
+
+    def panel(y: str, label: str, log: str = "x", **more: Any) -> Panel:
+        return Panel(
+            "iterations_per_charge",
+            y,
+            "iterations per unit of charge",
+            label,
+            log,
+            by="time",
+            **more,
+        )
+
+    # Replicates share their snapshots' times, but each ends at a time of its own.
+    table = table.assign(time=(2 * np.log10(table.iterations_per_charge.clip(lower=1e-9))).round(1))
+    panels = [
+        panel("energy_per_charge", "energy per unit of charge"),
+        panel("acceptance_rate", "acceptance rate", "xy"),
+        panel("charged_share", "share of neurons charged", "xy"),
+        panel("used_share", "share of synapses used"),
+        panel("reachable_share", "share of pairs reachable"),
+        panel("clustering", "clustering"),
+        panel("average_path_length", "average path length", "xy", exact="paths_exact"),
+        panel("diameter", "diameter", "xy"),
+    ]
+    return plot(table, panels)

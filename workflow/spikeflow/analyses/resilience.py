@@ -1,0 +1,77 @@
+"""The giant component and the path length as neurons are removed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from spikeflow.analyses.many_graphs import affordable_paths
+from spikeflow.graph.csr import checked, matrix_of, rows_of
+from spikeflow.kernel.random import generator
+from spikeflow.measures.rows import path_columns
+from spikeflow.storage.parquet import table_of
+from spikeflow.storage.schemas import BOOL, FLOAT, INT, TEXT, columns
+
+COLUMNS = columns(
+    removal=TEXT,
+    removed_share=FLOAT,
+    removed=INT,
+    largest_component=INT,
+    giant_share=FLOAT,
+    reachable_share=FLOAT,
+    average_path_length=FLOAT,
+    paths_exact=BOOL,
+)
+_SHARES = (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+
+
+def resilience(
+    graph: Any, shares: Sequence[float] = _SHARES, *, seed: int = 1, threads: int | None = None
+) -> pa.Table:
+    """Remove these shares of the neurons, at `random` or `hubs` first, by their degree in the whole
+    graph. The giant component is a share of all neurons; paths are among those that are left."""
+    if not all(0 <= share <= 1 for share in shares):
+        raise ValueError(f"shares must lie between 0 and 1, but are {list(shares)}")
+    graph = matrix_of(rows_of(checked(graph, "graph", threads=threads)))
+    nodes = graph.shape[0]
+    shuffled = generator(seed, 9).permutation(nodes)
+    by_degree = shuffled[np.argsort(-np.diff(graph.indptr)[shuffled], kind="stable")]
+    rows = []
+    for removal, order in (("random", shuffled), ("hubs", by_degree)):
+        for share in shares:
+            left = np.sort(order[round(share * nodes) :])
+            paths = affordable_paths(graph[left][:, left], seed, threads)
+            row = {"removal": removal, "removed_share": share, "removed": nodes - len(left)}
+            rows.append(
+                row
+                | path_columns(paths)
+                | {"giant_share": paths.largest_component / (nodes or np.nan)}
+            )
+    return table_of(COLUMNS, rows)
+
+
+def of_stored(stored: Any, job: Any) -> pa.Table:
+    """For the workflow."""
+    return resilience(stored.graph, seed=job.seed, threads=job.threads)
+
+
+def figure(table: Any) -> Any:
+    """Both ways of removing, on the same axes."""
+    from spikeflow.figures.panels import Panel, plot
+
+    table = table.replace({"removal": {"random": "at random", "hubs": "hubs first"}})
+    x, x_label = "removed_share", "share of neurons removed"
+    panels = [
+        Panel(x, "giant_share", x_label, "share in the giant component", split="removal"),
+        Panel(
+            x,
+            "average_path_length",
+            x_label,
+            "average path length",
+            "y",
+            split="removal",
+            exact="paths_exact",
+        ),
+    ]
+    return plot(table, panels, colour=["threshold"])
