@@ -12,12 +12,15 @@ rule analyse_graph:
         folder=FLOW_GRAPH,
         analysis="|".join(GRAPH_ANALYSES),
     priority: jobs.priority
+    group:
+        jobs.group("path_lengths", "short_measures", "measures")
     conda:
         ENVIRONMENT
     threads: jobs.threads("analysis")
     resources:
         mem_mb=jobs.mem_mb("analysis"),
         runtime=jobs.minutes("analysis"),
+        busy_cores=busy_cores,
     params:
         settings=lambda wildcards: jobs.settings("exact_paths_up_to", "path_precision", analysis=wildcards.analysis),
         code=analysis_code("analysis", with_figure=False),

@@ -1,7 +1,5 @@
 rule import_graph:
     """Read a user's graph, to be measured without simulation."""
-    input:
-        lambda wildcards: jobs.source("compare", wildcards)["file"],
     output:
         "results/{folder}/graph.parquet",
         "results/{folder}/neurons.parquet",
@@ -19,7 +17,7 @@ rule import_graph:
         mem_mb=jobs.mem_mb("import"),
         runtime=jobs.minutes("import"),
     params:
-        settings=lambda wildcards: jobs.settings(source=jobs.source("compare", wildcards)),
+        settings=jobs.source("compare"),
         code=code("import_graph"),
     shell:
         command("import_graph")
@@ -48,7 +46,7 @@ rule comparison:
         mem_mb=jobs.mem_mb("small"),
         runtime=jobs.minutes("small"),
     params:
-        settings=jobs.sweep_settings("compare"),
+        settings=lambda _: jobs.sweep_settings("compare"),
         code=code("comparison"),
     shell:
         command("comparison", "tables")

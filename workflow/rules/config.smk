@@ -7,7 +7,8 @@ if (WORKFLOW / "spikeflow").is_dir():
     sys.path.insert(0, str(WORKFLOW))
 
 from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.rules import Jobs, above, analysis_code, closing_words, code, command
+from spikeflow.sweep.cores import available_cores
+from spikeflow.sweep.rules import Jobs, above, analysis_code, busy_cores, closing_words, code, command
 from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
 from spikeflow.sweep.values import InputError
 

@@ -11,6 +11,8 @@ rule extract:
     wildcard_constraints:
         folder=FLOW_GRAPH,
     priority: jobs.priority
+    group:
+        jobs.group("path_lengths", "short_measures", "measures")
     conda:
         ENVIRONMENT
     threads: 1

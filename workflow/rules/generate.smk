@@ -10,6 +10,8 @@ rule generate:
     wildcard_constraints:
         folder=GENERATED,
     priority: jobs.priority
+    group:
+        jobs.group("generate", "networks")
     conda:
         ENVIRONMENT
     threads: jobs.threads("generate")
@@ -25,8 +27,6 @@ rule generate:
 
 rule import_network:
     """Read a user's network, or wire their neurons."""
-    input:
-        lambda wildcards: jobs.source("networks", wildcards)["file"],
     output:
         "results/{folder}/synapses.parquet",
         "results/{folder}/neurons.parquet",
@@ -37,6 +37,8 @@ rule import_network:
     wildcard_constraints:
         folder=IMPORTED,
     priority: jobs.priority
+    group:
+        jobs.group("import", "networks")
     conda:
         ENVIRONMENT
     threads: 1
@@ -44,7 +46,7 @@ rule import_network:
         mem_mb=jobs.mem_mb("import"),
         runtime=jobs.minutes("import"),
     params:
-        settings=lambda wildcards: jobs.settings(source=jobs.source("networks", wildcards)),
+        settings=jobs.source("networks"),
         code=code("import_network"),
     shell:
         command("import_network")

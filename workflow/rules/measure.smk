@@ -13,12 +13,15 @@ rule path_lengths:
     wildcard_constraints:
         folder=ANY_GRAPH,
     priority: jobs.priority
+    group:
+        jobs.group("path_lengths", "short_measures", "measures")
     conda:
         ENVIRONMENT
     threads: jobs.threads("path_lengths")
     resources:
         mem_mb=jobs.mem_mb("path_lengths"),
         runtime=jobs.minutes("path_lengths"),
+        busy_cores=busy_cores,
     params:
         settings=jobs.settings("exact_paths_up_to", "path_precision"),
         code=code("path_lengths"),
@@ -68,6 +71,8 @@ rule clustering:
     wildcard_constraints:
         folder=ANY_GRAPH,
     priority: jobs.priority
+    group:
+        jobs.group("path_lengths", "short_measures", "measures")
     conda:
         ENVIRONMENT
     threads: jobs.threads("clustering")

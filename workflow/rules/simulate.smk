@@ -13,12 +13,15 @@ rule simulate:
     wildcard_constraints:
         folder=RUN,
     priority: jobs.priority
+    group:
+        jobs.group("simulate", "short_runs")
     conda:
         ENVIRONMENT
     threads: jobs.threads("simulate")
     resources:
         mem_mb=jobs.mem_mb("simulate"),
         runtime=jobs.minutes("simulate"),
+        busy_cores=busy_cores,
     params:
         settings=jobs.settings(),
         code=code("simulate"),

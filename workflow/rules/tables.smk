@@ -28,7 +28,7 @@ rule gather:
         mem_mb=jobs.mem_mb("small"),
         runtime=jobs.minutes("small"),
     params:
-        settings=jobs.sweep_settings(),
+        settings=lambda _: jobs.sweep_settings(),
         code=code("tables"),
     shell:
         command("tables", "tables")

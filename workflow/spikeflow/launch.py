@@ -1,4 +1,4 @@
-"""Start one job: `python -P launch.py MODULE OUTPUT FOLDER THREADS LOG SETTINGS`.
+"""Start one job: `python -P launch.py MODULE FOLDER THREADS LOG SETTINGS OUTPUT...`.
 
 This is run by path, so that it also works in a conda environment without spikeflow installed.
 """
@@ -39,7 +39,7 @@ def _peak_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
 
 
-def main(module: str, output: str, folder: str, threads: str, log: str, settings: str) -> int:
+def main(module: str, folder: str, threads: str, log: str, settings: str, *outputs: str) -> int:
     """Run the job with its messages going to the log. Mistakes in the input are also shown."""
     began = time.monotonic()
     console = os.fdopen(os.dup(2), "w")
@@ -55,7 +55,7 @@ def main(module: str, output: str, folder: str, threads: str, log: str, settings
     from spikeflow.kernel.progress import Progress
     from spikeflow.sweep.values import InputError
 
-    results = Path(output).parents[len(Path(folder).parts)]
+    results = Path(outputs[0]).parents[len(Path(folder).parts)]
     job = Job(results, folder, int(threads), json.loads(settings))
     if console.isatty() and "=" in folder:
         Progress.terminal = console

@@ -11,7 +11,8 @@ from spikeflow.graph.csr import checked
 from spikeflow.storage.parquet import table_of
 from spikeflow.storage.schemas import FLOAT, INT, TEXT, columns
 
-_LEAST_TAIL, _CUT_OFFS_TRIED = 50, 40
+_LEAST_TAIL, _LEAST_DISTINCT, _CUT_OFFS_TRIED = 50, 4, 40
+_LEAST_CUT_OFF = 6  # below this, whole numbers are too coarse for a continuous law
 _ALTERNATIVES = {"lognormal": "lognormal", "truncated": "truncated_power_law"}
 
 COLUMNS = columns(
@@ -54,29 +55,34 @@ def fit_power_law(values: Any) -> dict[str, float]:
     """
     import powerlaw  # it loads matplotlib
 
-    values = np.sort(np.asarray(values, float))
-    values = values[values > 0]
-    if len(values) < _LEAST_TAIL:
+    whole = np.sort(np.asarray(values, float))
+    whole = whole[whole >= _LEAST_CUT_OFF]
+    distinct, first, counts = np.unique(whole, return_index=True, return_counts=True)
+    if len(whole) < _LEAST_TAIL:
         return {}
-    cut_offs = np.unique(
-        values[-np.geomspace(_LEAST_TAIL, len(values), _CUT_OFFS_TRIED).astype(int)]
+    # The library's discrete laws underflow on steep tails. So each value is spread evenly over the
+    # interval that rounds to it, and the continuous laws are fitted, in units of the cut-off.
+    spread = (
+        whole + (np.arange(len(whole)) - first.repeat(counts) + 0.5) / counts.repeat(counts) - 0.5
     )
-    tails = [tail for cut in cut_offs if len(np.unique(tail := values[values >= cut])) >= 5]
-    if not tails:
-        return {}
+    sizes = np.geomspace(_LEAST_TAIL, len(whole), _CUT_OFFS_TRIED).round().astype(int)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         # The library's own range stops at an exponent of 3, and would report that for a steeper tail.
-        free = {"alpha": [1, None]}
-        fits = [
-            powerlaw.Fit(tail, discrete=True, xmin=tail[0], parameter_ranges=free, verbose=0)
-            for tail in tails
-        ]
-        best = min(fits, key=lambda fit: np.nan_to_num(fit.power_law.D, nan=np.inf))
-        exponent = best.power_law.alpha
+        free = {"alpha": [0, None]}
+        fits = {
+            cut: powerlaw.Fit(
+                spread[whole >= cut] / (cut - 0.5), xmin=1, parameter_ranges=free, verbose=0
+            )
+            for cut in np.intersect1d(whole[-sizes], distinct[:-_LEAST_DISTINCT])
+        }
+        if not fits:
+            return {}
+        cut_off = min(fits, key=lambda cut: fits[cut].power_law.D)
+        best = fits[cut_off]
         result = {
-            "exponent": exponent,
-            "exponent_se": (exponent - 1) / np.sqrt(best.n),
-            "cut_off": int(best.xmin),
+            "exponent": best.power_law.alpha,
+            "exponent_se": (best.power_law.alpha - 1) / np.sqrt(best.n),
+            "cut_off": int(cut_off),
             "tail_neurons": int(best.n),
             "ks_distance": best.power_law.D,
         }

@@ -42,8 +42,6 @@ class Tuning(NamedTuple):
     gap: float = 1.5
     sink: float = 10
     blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
-    spread: float = 2.5
-    wake: float = 2.0
 
 
 @dataclass
@@ -224,8 +222,6 @@ class Engine:
             gap=fixed.energy(tuning.gap),
             sink=fixed.energy(tuning.sink),
             never=fixed.never,
-            spread=tuning.spread,
-            wake=tuning.wake,
         )
         in_use = self._plans[1 - epoch % 2].forecast
         seen = Observed(

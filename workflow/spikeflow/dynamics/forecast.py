@@ -13,6 +13,8 @@ TREND = np.dtype(
     [("drift", np.float32), ("activity", np.float32), ("charge", np.int64)], align=True
 )
 _SMOOTHING = 0.5
+_AWAKE_ACTIVITY = 2.0  # below this, listing an empty neuron's pairs whenever it wakes is cheaper
+_WINDOW_SDS = 2.5
 
 
 def forecast_type(integer: np.dtype) -> np.dtype:
@@ -41,8 +43,6 @@ class Outlook(NamedTuple):
     gap: int  # an UP floor may sink until a neighbour's offer is this close to reaching it,
     sink: int  # but no further than this below its field
     never: int
-    spread: float
-    wake: float
 
 
 @kernel
@@ -60,10 +60,10 @@ def make_forecast(seen: Observed, outlook: Outlook, trend: np.ndarray, forecast:
 
         up = seen.field[2 * u + UP].value
         guess.down_floor, guess.low, guess.high = outlook.never, outlook.never, 0
-        if charge or own.activity > outlook.wake:
+        if charge or own.activity > _AWAKE_ACTIVITY:
             awake += 1
             early, late = own.drift * outlook.begins, own.drift * outlook.ends
-            noise = 2 + outlook.spread * math.sqrt(own.activity * outlook.ends)
+            noise = 2 + _WINDOW_SDS * math.sqrt(own.activity * outlook.ends)
             guess.low = max(min(charge + min(early, late) - noise, outlook.never), 1)
             guess.high = min(max(charge + max(early, late), 0) + noise, outlook.never)
             # Leaving a tie turns one field into minus the other.

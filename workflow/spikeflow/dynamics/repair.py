@@ -35,7 +35,7 @@ def set_field(state: State, u: int, side: int, value: int) -> None:
         state.clock[0].broken += 1
 
 
-@rare_step
+@step
 def repair_floors(synapses: Synapses, state: State) -> None:
     """Restore invariant 2, keeping 4 and 5."""
     broken = state.broken[: state.clock[0].broken]
@@ -53,7 +53,6 @@ def _lower_floor(synapses: Synapses, state: State, u: int, side: int) -> None:
     field, reach = field_of(state, u, side), state.clock[0].reach
     if field.value >= field.floor:
         return
-    state.clock[0].r_floor += 1
     old, new = field.floor, field.value - state.clock[0].margin
     field.floor, found = new, uint64(0)
     for k in entries(synapses.start, u):

@@ -42,6 +42,8 @@ def simulate(
     weights = checked(weights, "weights", weighted=True, threads=threads)
     initial = initial_charge(charge, charge_sd, weights.shape[0], seed)
     fixed = to_fixed_point(weights, int(initial.sum()))
+    if isinstance(snapshots, str) and snapshots != "log":
+        raise ValueError(f'snapshots: {snapshots!r} is not allowed; use "log" or iteration counts')
     stops = log_spaced(int(initial.sum())) if isinstance(snapshots, str) else snapshots
     history = History(stops, weights.nnz)
     del weights  # the largest array: a caller that keeps no reference gets its memory back

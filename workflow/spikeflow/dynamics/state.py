@@ -66,7 +66,6 @@ CLOCK = np.dtype(
         ("never", np.int64),
         ("wait_key", np.uint64),  # this epoch's random streams
         ("slot_key", np.uint64),
-        ("r_floor", np.int64),
     ],
     align=True,
 )

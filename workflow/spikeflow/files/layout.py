@@ -40,6 +40,12 @@ def listing_of(cells: Cells, kind: str | None, header: bool | None) -> Listing:
         raise InputError("there is a header, but no edge below it")
     source, target, weight = _edge_columns(cells, names)
     labels, (u, v) = number_nodes(cells, source, target)
+    for word in {*(names or ())[source : source + 1], "source", "Source"} & set(labels):
+        for row in np.flatnonzero(u == labels.index(word)):
+            if header is None and _role(labels[v[row]]) == "target":
+                raise InputError(
+                    f"{cells.place(row)}: this looks like a second header; remove it, or set `header`"
+                )
     if kind is None and any(
         is_number(label) and float(label.replace(",", ".").replace("−", "-")) % 1
         for label in labels[:20]

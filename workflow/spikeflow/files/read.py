@@ -1,6 +1,5 @@
 """Read a user's network from any supported format."""
 
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -84,13 +83,7 @@ def _content(path: Path, variable: str | None, kind: str | None) -> Any:
         raise
     except NotImplementedError:
         raise InputError("MATLAB's version 7.3 is not read; save the file with -v7") from None
-    except (
-        ValueError,
-        OSError,
-        EOFError,
-        zipfile.BadZipFile,
-        scipy.io.matlab.MatReadError,
-    ) as error:
+    except Exception as error:  # each library has its own errors for a damaged file
         raise InputError(f"it cannot be read as {suffix or 'text'}: {error}") from None
     if (
         sp.issparse(array)

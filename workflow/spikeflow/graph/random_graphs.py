@@ -66,11 +66,12 @@ def _find(table: np.ndarray, key: int) -> int:
 @step
 def _remove(table: np.ndarray, key: int) -> None:
     """Free the slot, then move up the keys that it had pushed along."""
-    hole = slot = _find(table, key)
-    mask = uint64(len(table) - 1)
-    while table[slot := (slot + uint64(1)) & mask] != _FREE:
+    hole, mask = _find(table, key), uint64(len(table) - 1)
+    slot = (hole + uint64(1)) & mask
+    while table[slot] != _FREE:
         if (slot - _home(table, table[slot])) & mask >= (slot - hole) & mask:
             table[hole], hole = table[slot], slot
+        slot = (slot + uint64(1)) & mask
     table[hole] = _FREE
 
 

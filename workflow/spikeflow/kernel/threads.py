@@ -4,7 +4,6 @@ Plain Python threads sleep while they wait, so asking for more than there are co
 and Ctrl-C is answered between tasks.
 """
 
-import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,13 +13,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from spikeflow.sweep.cores import available_cores
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-def available_cores() -> int:
-    """The cores that this process may use."""
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def thread_count(threads: int | None) -> int:

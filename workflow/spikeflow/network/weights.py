@@ -15,8 +15,10 @@ def draw_weights(count: int, weight_sd: float, seed: int, threads: int | None) -
     """N(0, weight_sd²), rounded to an odd multiple of a power of two near weight_sd / 2^18.
 
     The dynamics adds such weights as integers, so the stored weights are exactly those simulated.
-    None is 0, which sparse matrices would drop.
+    None is 0, which SciPy would readily drop, unless `weight_sd` is.
     """
+    if weight_sd == 0:
+        return np.zeros(count)
     unit = math.ldexp(1, math.frexp(weight_sd)[1] - 1 - _FRACTION_BITS)
     weights = np.empty(count)
 

@@ -37,6 +37,7 @@ _SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark
 _LEAST_MINUTES = 5  # start-up and compilation
 _FILE_BYTES_PER_SYNAPSE = 6
 _WORTH_A_THREAD = 5  # seconds
+_SHORT = 20  # seconds
 _MOST_THREADS = {"simulate": 2, "generate": 4, "path_lengths": 32, "clustering": 8, "analysis": 8}
 
 
@@ -73,6 +74,10 @@ class Estimates:
         if stage != "simulate":  # these come before or after a simulation, on its path
             fair_share = max(fair_share / 20, _WORTH_A_THREAD)
         return min(math.ceil(self.seconds(stage, folder) / fair_share) or 1, _MOST_THREADS[stage])
+
+    def is_short(self, stage: str, folder: str) -> bool:
+        """Whether the job is too short to deserve a place of its own in a cluster's queue."""
+        return self.seconds(stage, folder) < _SHORT
 
     def priority(self, folder: str) -> float:
         """From 0 to 1000, by the size of the network, so that the longest chains start first."""

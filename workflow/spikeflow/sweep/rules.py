@@ -1,13 +1,16 @@
 """What the rules need to know, so that they hold no logic themselves."""
 
+import hashlib
 import json
 import os
 import sys
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.cores import available_cores
 from spikeflow.sweep.digests import source_digest
 from spikeflow.sweep.points import GRAPH, RUN, compared_folder, point_of
 from spikeflow.sweep.resources import Estimates
@@ -19,7 +22,7 @@ _FORMATS = ("png", "pdf")
 
 def command(module: str, folder: str = "{wildcards.folder:q}") -> str:
     """A rule's shell command. Paths come from the environment, so moving them reruns nothing."""
-    arguments = f"{module} {{output[0]:q}} {folder} {{threads}} {{log:q}} {{params.settings:q}}"
+    arguments = f"{module} {folder} {{threads}} {{log:q}} {{params.settings:q}} {{output:q}}"
     return f'"$SPIKEFLOW_PYTHON" -P "$SPIKEFLOW_LAUNCH" {arguments}'
 
 
@@ -44,9 +47,20 @@ def above(*stems: str) -> Callable[[Any], list[str]]:
     ]
 
 
+def busy_cores(wildcards: Any, threads: int) -> int:
+    """A resource that keeps long jobs from outnumbering the machine's real cores."""
+    return min(threads, available_cores())
+
+
 def figure_files(*stems: str) -> list[str]:
     """Each figure in each format."""
     return [f"results/figures/{stem}.{suffix}" for stem in stems for suffix in _FORMATS]
+
+
+@cache
+def _file_digest(path: str) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 class Jobs:
@@ -67,9 +81,18 @@ class Jobs:
         """For a job that gathers the sweep. It works out its inputs, which can be too many to pass."""
         return self.settings(*keys, sweep=self.sweep.only_points(), **more)
 
-    def source(self, key: str, wildcards: Any) -> dict[str, Any]:
-        """The entry of `networks` or `compare` that a folder comes from."""
-        return dict(self.config[key][point_of(wildcards.folder)["network"]])
+    def source(self, key: str) -> Callable[[Any], str]:
+        """Settings for the job that reads an entry of `networks` or `compare`.
+
+        The file is followed by its digest and not as an input, where braces in its path would be
+        taken for wildcards, and an older copy put in its place would go unnoticed.
+        """
+
+        def settings(wildcards: Any) -> str:
+            entry = self.config[key][point_of(wildcards.folder)["network"]]
+            return self.settings(source=entry, sha256=_file_digest(entry["file"]))
+
+        return settings
 
     def of_graphs(self, *names: str, compared: bool = False) -> list[str]:
         """These files of every spike-flow graph, or of every compared graph."""
@@ -98,6 +121,12 @@ class Jobs:
     def threads(self, stage: str) -> Callable[[Any], int]:
         """For a rule's `threads`."""
         return lambda wildcards: self._estimates.threads(stage, wildcards.folder)
+
+    def group(self, stage: str, short: str, long: str | None = None) -> Callable[[Any], str | None]:
+        """For a rule's `group`, by whether this stage of the folder's work is short."""
+        return lambda wildcards: (
+            short if self._estimates.is_short(stage, wildcards.folder) else long
+        )
 
     def priority(self, wildcards: Any) -> float:
         """For a rule's `priority`."""

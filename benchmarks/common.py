@@ -1,0 +1,53 @@
+"""Timing, and printing results as Markdown."""
+
+import platform
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from tabulate import tabulate
+
+from spikeflow.sweep.cores import available_cores
+
+_REPEAT_FOR = 1.5  # seconds
+
+
+def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
+    """The least time of a few runs (one, if it is long), and the result."""
+    times: list[float] = []
+    while sum(times) < _REPEAT_FOR and len(times) < 9:
+        began = time.perf_counter()
+        result = work(*arguments, **options)
+        times.append(time.perf_counter() - began)
+    return min(times), result
+
+
+def show(title: str, rows: list[dict[str, Any]]) -> None:
+    """Print a table."""
+    cells = [{key: _cell(value) for key, value in row.items()} for row in rows]
+    print(f"{title}\n\n{tabulate(cells, 'keys', 'github', disable_numparse=True)}\n", flush=True)
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return value
+
+
+def show_machine() -> None:
+    """Print the hardware."""
+    info, name = Path("/proc/cpuinfo"), platform.processor()
+    if info.exists():
+        name = info.read_text().partition("model name")[2].partition("\n")[0].strip(":\t ") or name
+    print(f"{name}, {available_cores()} cores, Python {platform.python_version()}\n")
+
+
+def as_igraph(matrix: sp.csr_array, directed: bool = False) -> Any:
+    """The same graph for igraph. Converting is never timed."""
+    import igraph
+
+    entries = matrix.tocoo() if directed else sp.triu(matrix)
+    return igraph.Graph(matrix.shape[0], np.column_stack([entries.row, entries.col]), directed)

@@ -1,0 +1,117 @@
+"""Configs, folders and resources."""
+
+import math
+import re
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conftest import ROOT
+from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.points import RUN, folder_of, point_of
+from spikeflow.sweep.resources import Estimates
+from spikeflow.sweep.settings import KEYS
+from spikeflow.sweep.values import InputError
+
+
+@pytest.mark.parametrize(
+    ("key", "typed", "values"),
+    [
+        ("radius", [5, 5.0, "5", " 5e0 "], (5,)),
+        ("radius", "5..8", (5, 6, 7, 8)),
+        ("Radius", ["20", "5..11:2.5"], (5, 7.5, 10, 20)),
+        ("radius", "0.1..0.3:0.1", (0.1, 0.2, 0.3)),
+        ("alpha", "−3.5 .. –2.5 : 0.5", (-3.5, -3, -2.5)),
+        ("beta", ["inf", math.inf, ".INF", 1], (1, math.inf)),
+        ("iterations", ["1e9", 1e9, "Frozen", "9007199254740993"], (10**9, 2**53 + 1, "frozen")),
+        ("weight-sd", "1e-3", (0.001,)),
+    ],
+)
+def test_values_lists_and_ranges(key, typed, values):
+    assert Sweep.parse({key: typed}).config[key.lower().replace("-", "_")] == values
+
+
+@pytest.mark.parametrize(
+    ("config", "message"),
+    [
+        ({"raduis": 5}, "unknown key 'raduis'.*did you mean radius"),
+        ({"radius": math.nan}, "radius: nan is not allowed; use a number from 0"),
+        ({"radius": -1}, "radius: -1 is not allowed"),
+        ({"radius": None}, "radius: an empty value"),
+        ({"radius": True}, "radius: True"),
+        ({"radius": []}, "radius: the list is empty"),
+        ({"radius": "30..5"}, "backwards; write 5..30"),
+        ({"radius": "5..30:0"}, "step above 0"),
+        ({"radius": "1..1e9"}, "more than 100,000 values"),
+        ({"radius": "7,5"}, "decimal as 7.5"),
+        ({"radius": "5-30"}, "range as 5..30"),
+        ({"alpha": "—2.5"}, "U\\+2014"),
+        ({"charge": 2.5}, "whole number"),
+        ({"seed": [1, 2]}, "seed: "),
+        ({"analyses": ["core"]}, "analyses: 'core' is not allowed; use one of small_world"),
+        ({"radius": 3000}, r"about 1.1e\+09 neurons"),
+        ({"radius": 1e300}, "limits"),
+        ({"radius": 30, "alpha": 1}, r"6.4e\+09 synapses"),
+        ({"charge": 10**12}, "charge: .*limit"),
+        ({"replicates": 10**5}, "more than 100,000 graphs"),
+        ({"compare": "nowhere.csv"}, "compare: there is no file 'nowhere.csv'"),
+        ({"networks": [{"file": __file__, "treshold": 1}]}, "did you mean threshold"),
+        ({"generate": "false"}, "nothing to run"),
+    ],
+)
+def test_mistakes_are_named(config, message):
+    with pytest.raises(InputError, match=message):
+        Sweep.parse(config)
+
+
+@given(st.floats(0, 1e300), st.text(min_size=1, max_size=10))
+def test_a_folder_spells_its_point_exactly(value, name):
+    point = {
+        "network": name,
+        "weight_sd": 1.0,
+        "seed": 1,
+        "replicate": 0,
+        "beta": value,
+        "threshold": math.nextafter(value, math.inf),
+    }
+    assert point_of(folder_of(point)) == point
+
+
+def test_shipped_configs_and_the_reference_match_the_code():
+    configs = {
+        file.stem: yaml.safe_load(file.read_text("utf-8"))
+        for file in (ROOT / "config").glob("*.yaml")
+    }
+    sweeps = {name: Sweep.parse(config) for name, config in configs.items()}
+    assert sweeps["config"] == Sweep.parse({}) and len(sweeps["config"].points) == 26
+    rows = re.findall(
+        r"^\| `(\w+)` \| `(.*?)` \| (.*?) \| (.*?) \|$",
+        (ROOT / "config/README.md").read_text("utf-8"),
+        re.M,
+    )
+    assert [(key, yaml.safe_load(default), *rest) for key, default, *rest in rows] == [
+        (key.name, key.default, key.kind.allowed, key.meaning) for key in KEYS
+    ]
+
+
+def test_threads_go_to_the_jobs_that_others_would_wait_for():
+    sweep = Sweep.parse({})
+    small, large = (
+        next(run for run in sweep.folders(RUN) if f"radius={r}," in run) for r in (5, 30)
+    )
+    few, many = Estimates(sweep, 2), Estimates(sweep, 64)
+    assert [each.threads("simulate", run) for each in (few, many) for run in (small, large)] == [
+        1,
+        1,
+        1,
+        2,
+    ]
+    assert few.priority(large) > few.priority(small)
+    for estimate in (few.mem_mb, few.minutes):
+        assert (
+            estimate("simulate", small, 1)
+            < estimate("simulate", large, 1)
+            < estimate("simulate", large, 2)
+        )

@@ -1,0 +1,206 @@
+"""The engine samples the exact chain, on its usual paths and on every fallback."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from scipy import stats
+
+import oracle
+from conftest import random_weights
+from spikeflow.dynamics.engine import Engine, Tuning
+from spikeflow.dynamics.extras import VACANT
+from spikeflow.dynamics.fixed_point import to_fixed_point
+from spikeflow.dynamics.state import REVERSED
+from spikeflow.kernel.threads import Team
+
+# With no margins, nearly every change of a field needs a repair, and most pairs are skipped.
+TIGHT = Tuning(
+    margin=0,
+    least_margin=0,
+    sink=0,
+    blind_epochs=0,
+    least_ticks=1,
+    ticks_per_neuron=1,
+    ticks_per_entry=0,
+    extras_per_entry=2,
+)
+# Here the near lists and the table of extras overflow as well.
+CRAMPED = TIGHT._replace(near_capacity=1, extras_per_entry=0.15, ticks_per_neuron=0.7)
+TUNINGS = {"usual": Tuning(), "tight": TIGHT, "cramped": CRAMPED}
+TINY = np.array(
+    [
+        [0, 1.25, -0.5, 0, 0.75],
+        [1.25, 0, -1, 0.25, 0],
+        [-0.5, -1, 0, 1.5, 0],
+        [0, 0.25, 1.5, 0, -0.125],
+        [0.75, 0, 0, -0.125, 0],
+    ]
+)
+
+
+def fixed(weights):
+    return to_fixed_point(sp.csr_array(weights), 10**6)
+
+
+def run_to(engine, iterations):
+    while engine.advance(iterations) and not engine.is_stuck():
+        pass
+
+
+@pytest.mark.parametrize("tuning", TUNINGS)
+@pytest.mark.parametrize("beta", [0.7, 100])
+def test_states_follow_the_transition_matrix(tuning, beta):
+    start, stops, samples = np.array([2, 1, 0, 2, 1]), (1, 4, 11, 30), 2000
+    states, matrix, moves = oracle.transition_matrix(TINY, start.sum(), beta)
+    seen, transfers, weights = {stop: Counter() for stop in stops}, [], fixed(TINY)
+    with Team(1) as team:
+        for seed in range(samples):
+            engine = Engine(weights, start, beta, seed, team, tuning=TUNINGS[tuning])
+            for stop in stops:
+                run_to(engine, stop)
+                seen[stop][tuple(engine.state.charge)] += 1
+            transfers.append(engine.transfers)
+
+    law, expected_transfers = np.eye(len(states))[states.index(tuple(start))], 0
+    for iteration in range(1, stops[-1] + 1):
+        expected_transfers += law @ moves
+        law = law @ matrix
+        if iteration in stops:
+            counts = np.array([seen[iteration][state] for state in states])
+            assert not counts[law < 1e-9].any()
+            common = law * samples >= 5
+            observed = [*counts[common], counts[~common].sum() + 5]  # the rest, pooled and padded
+            expected = [*law[common] * samples, law[~common].sum() * samples + 5]
+            assert stats.chisquare(observed, expected).pvalue > 1e-4
+    assert stats.ttest_1samp(transfers, expected_transfers).pvalue > 1e-4
+
+
+@pytest.mark.parametrize(
+    ("tuning", "beta"), [("usual", 100), ("tight", 100), ("tight", 2), ("cramped", 100)]
+)
+def test_ensemble_matches_the_plain_loop(tuning, beta):
+    weights, stops, samples = random_weights(40, 0.4, 1), (300, 3000, 20_000), 150
+    ours, plain, rng = [], [], np.random.default_rng(1)
+    with Team(1) as team:
+        for seed in range(samples):
+            engine = Engine(
+                fixed(weights), np.full(40, 25), beta, seed, team, tuning=TUNINGS[tuning]
+            )
+            charge, flow = np.full(40, 25), 0
+            ours.append([])
+            plain.append([])
+            for done, stop in zip((0, *stops), stops, strict=False):
+                run_to(engine, stop)
+                flow = flow + oracle.metropolis(
+                    weights, *np.nonzero(weights), charge, beta, stop - done, rng
+                )
+                for rows, held, sent in (
+                    (ours, engine.state.charge, engine.flow),
+                    (plain, charge, flow),
+                ):
+                    rows[-1] += [
+                        sent.sum(),
+                        np.count_nonzero(sent),
+                        oracle.energy(weights, held),
+                        np.count_nonzero(held),
+                    ]
+    error = np.hypot(stats.sem(ours), stats.sem(plain))
+    assert (np.abs(np.mean(ours, axis=0) - np.mean(plain, axis=0)) <= 4 * error).all()
+
+
+def check_invariants(engine, weights):
+    """The five of dynamics/state.py, from their definitions."""
+    state, clock, never = engine.state, engine.state.clock[0], engine.fixed.never
+    weights, joined, charge = weights / engine.fixed.unit, weights != 0, state.charge.astype(int)
+    gap = charge[:, None] - charge
+    value, floor = (state.field[part].reshape(-1, 2).astype(int) for part in ("value", "floor"))
+    assert (value[:, 0] == (weights * (abs(gap + 1) - abs(gap))).sum(axis=1)).all()
+    assert (
+        value[:, 1] == np.where(charge, (weights * (abs(gap - 1) - abs(gap))).sum(axis=1), never)
+    ).all()
+
+    assert (value >= floor).all()
+
+    low, high = state.window["low"], state.window["high"]
+    assert ((low <= charge) & (charge <= high))[charge > 0].all()
+    overlap = joined & (low[:, None] <= high) & (low <= high[:, None])
+    assert (state.window["near"] == overlap.sum(axis=1)).all()
+    for u in np.flatnonzero(state.window["near"] <= state.near.shape[1]):
+        listed = state.near[u, : state.window["near"][u]]
+        assert sorted(listed) == list(np.flatnonzero(overlap[u]))
+        assert (state.near_weight[u, : len(listed)] == weights[u, listed]).all()
+
+    def candidates(down, up):
+        return joined & (
+            down[:, None].astype(int) + up + 2 * np.minimum(weights, 0) <= clock["reach"]
+        )
+
+    now = candidates(floor[:, 1], floor[:, 0])
+    assert (state.outgoing["planned"] + state.outgoing["extras"] == now.sum(axis=1)).all()
+    if clock["slots"] <= len(state.extra):
+        (plan,) = [plan for plan in engine._plans if plan.lists.window is state.window]
+        listed = candidates(plan.forecast["down_floor"], plan.forecast["up_floor"]).astype(int)
+        assert listed.sum() == clock["planned"]
+        assert listed[plan.ticks["source"], plan.ticks["target"]].all()
+        extras = state.extra[: clock["slots"]]
+        extras = extras[extras["entry"] != VACANT]
+        np.add.at(listed, (extras["source"], extras["target"]), 1)
+        assert (listed == now).all()
+
+    assert clock["skippable"] == (joined & ~now)[charge > 0].sum()
+
+
+@pytest.mark.parametrize("tuning", TUNINGS)
+def test_invariants_hold_and_fallbacks_are_reached(tuning):
+    reached = set()
+    for seed, (beta, charge) in enumerate([(100, 60), (100, 3), (1, 8), (0, 2), (np.inf, 300)]):
+        weights = random_weights(70, 0.8 if seed % 2 else 0.2, seed)
+        options = TUNINGS[tuning]._replace(extras_per_entry=TUNINGS[tuning].extras_per_entry / 8)
+        with Team(2) as team:
+            engine = Engine(fixed(weights), np.full(70, charge), beta, seed, team, tuning=options)
+            for stop in np.geomspace(1, 40_000 if beta > 1 else 3000, 40).astype(int):
+                going = True
+                while going:
+                    going = engine.advance(stop) and not engine.is_stuck()
+                    check_invariants(engine, weights)
+                    state, clock = engine.state, engine.state.clock[0]
+                    entry = state.extra["entry"][: clock["slots"]]
+                    happened = {
+                        "near list overflowed": (state.window["near"] > state.near.shape[1]).any(),
+                        "extras overflowed": clock["slots"] > len(state.extra),
+                        "log filled": clock["transfers"] == len(engine._logs[0]),
+                        "slot vacated": (entry == VACANT).any(),
+                        "reversed entry": ((entry >= REVERSED) & (entry != VACANT)).any(),
+                    }
+                    reached |= {name for name, did in happened.items() if did}
+        flow = sp.csr_array((engine.flow, np.nonzero(weights)), weights.shape)
+        assert (flow.sum(axis=0) - flow.sum(axis=1) == engine.state.charge - charge).all()
+    assert reached >= {"near list overflowed", "slot vacated", "reversed entry"}
+    assert tuning != "cramped" or "extras overflowed" in reached
+    assert tuning != "tight" or "log filled" in reached
+
+
+@pytest.mark.parametrize("tuning", TUNINGS)
+def test_trajectory_ignores_threads_stops_and_restarts(tuning):
+    weights, end, options = fixed(random_weights(120, 0.3, 2)), 100_000, TUNINGS[tuning]
+
+    def final(threads, stops=(), restarts=()):
+        with Team(threads) as team:
+            engine, epoch = Engine(weights, np.full(120, 200), 100, 5, team, tuning=options), 0
+            for stop in (*stops, end):
+                while engine.advance(stop):
+                    if (epoch := epoch + 1) in restarts:
+                        saved = {name: array.copy() for name, array in engine.save().items()}
+                        engine = Engine(weights, np.full(120, 200), 100, 5, team, saved, options)
+        assert epoch > 3
+        return engine.state.charge.tolist(), engine.flow.tolist(), engine.transfers
+
+    assert (
+        final(1)
+        == final(2)
+        == final(7)
+        == final(2, range(0, end, 997))
+        == final(1, restarts=(1, 2, 3, 40))
+    )

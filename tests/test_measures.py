@@ -1,0 +1,141 @@
+"""Paths and clustering against igraph and NetworkX."""
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given
+from hypothesis import strategies as st
+
+import spikeflow as sf
+from conftest import matrix_of
+
+
+@st.composite
+def graphs(draw, directed=False):
+    nodes = draw(st.integers(0, 40))
+    graph = nx.empty_graph(nodes, nx.DiGraph if directed else nx.Graph)
+    if nodes:
+        node = st.integers(0, nodes - 1)
+        graph.add_edges_from(
+            (u, v) for u, v in draw(st.lists(st.tuples(node, node), max_size=120)) if u != v
+        )
+    return graph
+
+
+def check_paths(matrix, directed=False):
+    entries, nodes = (sp.coo_array(matrix) if directed else sp.triu(matrix)), matrix.shape[0]
+    peer = igraph.Graph(nodes, np.column_stack([entries.row, entries.col]).tolist(), directed)
+    distance = np.array(peer.distances()).reshape(nodes, nodes)
+    reached = np.isfinite(distance)
+    paths = sf.path_lengths(matrix, directed=directed, threads=3)
+    assert paths.counts.tolist() == np.bincount(distance[reached].astype(int), minlength=1).tolist()
+    assert paths.unreachable == (~reached).sum()
+    assert paths.components == len(peer.connected_components("weak"))
+    assert (paths.eccentricity == np.where(reached, distance, 0).max(axis=1, initial=0)).all()
+    if peer.ecount():
+        assert paths.average == pytest.approx(peer.average_path_length())
+        assert paths.diameter == peer.diameter() == distance[paths.diameter_pair]
+        assert paths.efficiency == pytest.approx((1 / distance[distance > 0]).mean())
+        assert (
+            paths.diameter_pair
+            == sf.path_lengths(matrix, directed=directed, threads=1).diameter_pair
+        )
+    else:
+        assert paths.average is paths.diameter is paths.diameter_pair is None
+
+
+def check_clustering(graph):
+    matrix = matrix_of(graph)
+    np.testing.assert_allclose(
+        sf.clustering(matrix, threads=3), [nx.clustering(graph, u) for u in range(len(graph))]
+    )
+    with_self = matrix.toarray() + np.eye(len(graph))
+    closed = [
+        with_self[np.ix_(row > 0, row > 0)].mean() if row.sum() > 2 else np.nan for row in with_self
+    ]
+    np.testing.assert_allclose(sf.clustering(matrix, closed=True), closed)
+
+
+@given(graphs())
+def test_small_graphs(graph):
+    check_paths(matrix_of(graph))
+    check_clustering(graph)
+
+
+@given(graphs(directed=True))
+def test_small_directed_graphs(graph):
+    check_paths(matrix_of(graph), directed=True)
+
+
+def shuffled(graph):
+    return nx.relabel_nodes(
+        graph,
+        dict(zip(graph, np.random.default_rng(0).permutation(len(graph)).tolist(), strict=True)),
+    )
+
+
+LARGE = {
+    "long path": lambda: shuffled(nx.path_graph(1300)),
+    "lattice": lambda: shuffled(nx.grid_2d_graph(40, 30)),
+    "hubs": lambda: nx.barabasi_albert_graph(1500, 4, seed=1),
+    "many components": lambda: nx.fast_gnp_random_graph(1800, 1.1 / 1800, seed=1),
+    "dense parts": lambda: shuffled(
+        nx.disjoint_union_all(nx.gnp_random_graph(n, 0.06, seed=n) for n in (700, 30, 600))
+    ),
+    "lollipop": lambda: shuffled(nx.lollipop_graph(150, 600)),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_graphs_of_several_batches(name):
+    graph = LARGE[name]()
+    matrix = matrix_of(graph)
+    check_paths(matrix)
+    check_paths(sp.csr_array(sp.triu(matrix) + sp.tril(matrix, -len(graph) // 2)), directed=True)
+    assert sf.triangles(matrix, threads=3).count.tolist() == [
+        n for _, n in sorted(nx.triangles(graph).items())
+    ]
+
+
+def test_a_generated_network():
+    weights = sf.generate(4, -3.5).weights
+    check_paths(weights)
+    peer = igraph.Graph(weights.shape[0], np.transpose(sp.triu(weights).nonzero()).tolist())
+    np.testing.assert_allclose(
+        sf.clustering(weights, threads=2), peer.transitivity_local_undirected(mode="zero")
+    )
+
+
+def test_stored_zeros_and_loops_are_not_edges():
+    matrix = sp.csr_array(([5, 1, -2, 0, 0], ([0, 0, 1, 1, 2], [0, 1, 0, 2, 1])))
+    assert sf.path_lengths(matrix).counts.tolist() == [3, 2]
+    for measure in (sf.path_lengths, sf.clustering):
+        with pytest.raises(ValueError, match="symmetric"):
+            measure(sp.triu(matrix))
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        lambda: nx.barabasi_albert_graph(6000, 2, seed=1),
+        lambda: nx.fast_gnp_random_graph(6000, 1.6 / 6000, seed=1),
+    ],
+    ids=["connected", "fragmented"],
+)
+def test_sampled_intervals_cover_and_bounds_hold(graph):
+    matrix = matrix_of(graph())
+    truth = sf.path_lengths(matrix)
+    samples = [
+        sf.path_lengths(matrix, precision=0.007, seed=seed, threads=1) for seed in range(200)
+    ]
+    low, high = np.transpose([sample.average_interval for sample in samples])
+    assert 0.90 <= np.mean((low <= truth.average) & (truth.average <= high)) <= 0.99
+    assert np.median(high - low) / 2 <= 0.007 * truth.average
+    for sample in samples:
+        assert not sample.exact and sample.unreachable == truth.unreachable
+        assert sample.diameter_bounds[0] <= truth.diameter <= sample.diameter_bounds[1]
+        assert sample.diameter in (None, truth.diameter)
+    assert sf.path_lengths(matrix, precision=0.007, seed=0, threads=3).average == samples[0].average
+    assert sf.path_lengths(matrix, precision=1e-9).counts.tolist() == truth.counts.tolist()

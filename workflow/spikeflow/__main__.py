@@ -1,0 +1,5 @@
+"""`python -m spikeflow`."""
+
+from spikeflow.cli import main
+
+main()
