@@ -2,5 +2,6 @@ include: "workflow/Snakefile"
 
 
 # Snakemake takes no default target from an included file.
-use rule all as paper with:
-    localrule: True
+rule paper:
+    input:
+        rules.all.input,

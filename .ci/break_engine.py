@@ -1,4 +1,4 @@
-"""Break each of the engine's fallbacks in a copy, and see that a test fails. Takes a few minutes."""
+"""Break each of the engine's fallbacks in a copy, and see that a test fails."""
 
 import os
 import shutil

@@ -60,7 +60,7 @@ def test_digests_see_every_import():
 def test_jobs_that_start_together_compile_once_with_no_home(tmp_path):
     script = (
         "import numpy as np; from spikeflow.network.tree import build_tree, _split_cells as k;"
-        "build_tree(np.eye(3)); print(sum(k.stats.cache_misses.values()))"
+        "build_tree(np.eye(3), 1); print(sum(k.stats.cache_misses.values()))"
     )
     environment = {"HOME": "/dev/null/home", "SPIKEFLOW_SPARE_CACHE": str(tmp_path)}
     jobs = [
@@ -73,5 +73,6 @@ def test_jobs_that_start_together_compile_once_with_no_home(tmp_path):
 
 
 def test_the_snakefile_and_the_command_load_no_numerical_library():
-    script = "import sys, spikeflow.sweep.rules, spikeflow.cli; print({'numpy', 'numba', 'pyarrow'} & set(sys.modules))"
+    script = "import sys, spikeflow.sweep.rules, spikeflow.cli\n"
+    script += "print({'numpy', 'numba', 'pyarrow'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

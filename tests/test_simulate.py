@@ -31,7 +31,7 @@ def test_a_frozen_run_keeps_the_books(scale):
 
 
 def test_dynamics_agrees_with_the_reference_ensemble():
-    """The plain algorithm's mean and sd over 12 networks of radius 5, at 1, 8 and 64 iterations per unit."""
+    """The plain loop's mean and sd over 12 networks, at 1, 8 and 64 iterations per unit."""
     mean = [
         [0.4503, 0.9836, -4.41, 0.9751],
         [1.934, 0.268, -13.9, 0.9980],

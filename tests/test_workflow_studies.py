@@ -155,7 +155,8 @@ def test_own_networks(tmp_path):
 def test_import_as_a_module_with_a_partial_config(tmp_path):
     (tmp_path / "Snakefile").write_text(
         f"module spikes:\n    snakefile: {str(ROOT / 'workflow/Snakefile')!r}\n"
-        "    config: {'radius': 4.5, 'alpha': -3.5, 'charge': 3, 'exact_paths_up_to': 100, 'path_precision': 0.1}\n"
+        "    config: {'radius': 4.5, 'alpha': -3.5, 'charge': 3, "
+        "'exact_paths_up_to': 100, 'path_precision': 0.1}\n"
         "    prefix: 'inner'\n"
         "use rule * from spikes as spikes_*\n"
     )

@@ -22,7 +22,9 @@ rule analyse_graph:
         runtime=jobs.minutes("analysis"),
         busy_cores=busy_cores,
     params:
-        settings=lambda wildcards: jobs.settings("exact_paths_up_to", "path_precision", analysis=wildcards.analysis),
+        settings=lambda wildcards: jobs.settings(
+            "exact_paths_up_to", "path_precision", analysis=wildcards.analysis
+        ),
         code=analysis_code("analysis", with_figure=False),
     shell:
         command("analysis")
@@ -42,8 +44,18 @@ rule analysis_table:
         jobs.of_analysis,
     output:
         "results/tables/{analysis}.parquet",
-        report("results/tables/{analysis}.csv", caption="../report/analysis_table.rst", category="4. Analyses", labels={"analysis": "{analysis}", "content": "table"}),
-        report("results/figures/{analysis}.png", caption="../report/analysis.rst", category="4. Analyses", labels={"analysis": "{analysis}", "content": "figure"}),
+        report(
+            "results/tables/{analysis}.csv",
+            caption="../report/analysis_table.rst",
+            category="4. Analyses",
+            labels={"analysis": "{analysis}", "content": "table"},
+        ),
+        report(
+            "results/figures/{analysis}.png",
+            caption="../report/analysis.rst",
+            category="4. Analyses",
+            labels={"analysis": "{analysis}", "content": "figure"},
+        ),
         "results/figures/{analysis}.pdf",
     log:
         "results/logs/{analysis}.log",
@@ -59,7 +71,9 @@ rule analysis_table:
         mem_mb=jobs.mem_mb("small"),
         runtime=jobs.minutes("small"),
     params:
-        settings=lambda wildcards: jobs.sweep_settings(analysis=wildcards.analysis, depth=jobs.depth(wildcards.analysis)),
+        settings=lambda wildcards: jobs.sweep_settings(
+            analysis=wildcards.analysis, depth=jobs.depth(wildcards.analysis)
+        ),
         code=analysis_code("analysis_table", with_figure=True),
     shell:
         command("analysis_table", "tables")

@@ -31,8 +31,18 @@ rule comparison:
     output:
         "results/tables/comparison.parquet",
         "results/tables/comparison.md",
-        report("results/tables/comparison.html", caption="../report/comparison.rst", category="5. Comparison", labels={"content": "table"}),
-        report("results/figures/comparison.png", caption="../report/comparison.rst", category="5. Comparison", labels={"content": "figure"}),
+        report(
+            "results/tables/comparison.html",
+            caption="../report/comparison.rst",
+            category="5. Comparison",
+            labels={"content": "table"},
+        ),
+        report(
+            "results/figures/comparison.png",
+            caption="../report/comparison.rst",
+            category="5. Comparison",
+            labels={"content": "figure"},
+        ),
         "results/figures/comparison.pdf",
     log:
         "results/logs/comparison.log",

@@ -8,7 +8,15 @@ if (WORKFLOW / "spikeflow").is_dir():
 
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.cores import available_cores
-from spikeflow.sweep.rules import Jobs, above, analysis_code, busy_cores, closing_words, code, command
+from spikeflow.sweep.rules import (
+    Jobs,
+    above,
+    analysis_code,
+    busy_cores,
+    closing_words,
+    code,
+    command,
+)
 from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
 from spikeflow.sweep.values import InputError
 
@@ -20,6 +28,7 @@ for path in (Path("config/config.yaml"), WORKFLOW.parent / "config/config.yaml")
         configfile: str(path)
 
         break
+
 
 try:
     sweep = Sweep.parse(config, given)

@@ -4,17 +4,47 @@ rule draw:
         "results/tables/runs.parquet",
         "results/tables/path_lengths.parquet",
     output:
-        report("results/figures/fig1_subgraph.png", caption="../report/fig1.rst", category="2. Figures", labels={"figure": "Fig. 1: subgraph"}),
+        report(
+            "results/figures/fig1_subgraph.png",
+            caption="../report/fig1.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 1: subgraph"},
+        ),
         "results/figures/fig1_subgraph.pdf",
-        report("results/figures/fig2_path_lengths.png", caption="../report/fig2.rst", category="2. Figures", labels={"figure": "Fig. 2: path lengths"}),
+        report(
+            "results/figures/fig2_path_lengths.png",
+            caption="../report/fig2.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 2: path lengths"},
+        ),
         "results/figures/fig2_path_lengths.pdf",
-        report("results/figures/fig3_path_lengths_log.png", caption="../report/fig3.rst", category="2. Figures", labels={"figure": "Fig. 3: path lengths, semi-log"}),
+        report(
+            "results/figures/fig3_path_lengths_log.png",
+            caption="../report/fig3.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 3: path lengths, semi-log"},
+        ),
         "results/figures/fig3_path_lengths_log.pdf",
-        report("results/figures/fig4_average_path_length.png", caption="../report/fig4.rst", category="2. Figures", labels={"figure": "Fig. 4: average path length"}),
+        report(
+            "results/figures/fig4_average_path_length.png",
+            caption="../report/fig4.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 4: average path length"},
+        ),
         "results/figures/fig4_average_path_length.pdf",
-        report("results/figures/fig5_diameter.png", caption="../report/fig5.rst", category="2. Figures", labels={"figure": "Fig. 5: diameter"}),
+        report(
+            "results/figures/fig5_diameter.png",
+            caption="../report/fig5.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 5: diameter"},
+        ),
         "results/figures/fig5_diameter.pdf",
-        report("results/figures/overview.png", caption="../report/overview.rst", category="2. Figures", labels={"figure": "Overview of the sweep"}),
+        report(
+            "results/figures/overview.png",
+            caption="../report/overview.rst",
+            category="2. Figures",
+            labels={"figure": "Overview of the sweep"},
+        ),
         "results/figures/overview.pdf",
     log:
         "results/logs/draw.log",
@@ -61,9 +91,19 @@ rule draw_scaling:
     input:
         "results/tables/scaling.parquet",
     output:
-        report("results/figures/fig6_dynamics_scaling.png", caption="../report/fig6.rst", category="2. Figures", labels={"figure": "Fig. 6: dynamics on threads"}),
+        report(
+            "results/figures/fig6_dynamics_scaling.png",
+            caption="../report/fig6.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 6: dynamics on threads"},
+        ),
         "results/figures/fig6_dynamics_scaling.pdf",
-        report("results/figures/fig7_paths_scaling.png", caption="../report/fig7.rst", category="2. Figures", labels={"figure": "Fig. 7: paths on threads"}),
+        report(
+            "results/figures/fig7_paths_scaling.png",
+            caption="../report/fig7.rst",
+            category="2. Figures",
+            labels={"figure": "Fig. 7: paths on threads"},
+        ),
         "results/figures/fig7_paths_scaling.pdf",
     log:
         "results/logs/draw_scaling.log",

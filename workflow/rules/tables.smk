@@ -1,4 +1,10 @@
-MEASURED = ["graph.parquet", "lengths.parquet", "paths.parquet", "diameter.parquet", "clustering.parquet"]
+MEASURED = [
+    "graph.parquet",
+    "lengths.parquet",
+    "paths.parquet",
+    "diameter.parquet",
+    "clustering.parquet",
+]
 
 
 rule gather:
@@ -13,9 +19,24 @@ rule gather:
         "results/tables/claims.parquet",
         "results/tables/claims.md",
         multiext("results/tables/table1", ".parquet", ".csv", ".md", ".tex"),
-        report("results/tables/claims.html", caption="../report/claims.rst", category="1. Claims", labels={"table": "The paper's claims"}),
-        report("results/tables/table1.html", caption="../report/table1.rst", category="3. Tables", labels={"table": "Table 1"}),
-        report("results/tables/summary.html", caption="../report/summary.rst", category="3. Tables", labels={"table": "Summary over replicates"}),
+        report(
+            "results/tables/claims.html",
+            caption="../report/claims.rst",
+            category="1. Claims",
+            labels={"table": "The paper's claims"},
+        ),
+        report(
+            "results/tables/table1.html",
+            caption="../report/table1.rst",
+            category="3. Tables",
+            labels={"table": "Table 1"},
+        ),
+        report(
+            "results/tables/summary.html",
+            caption="../report/summary.rst",
+            category="3. Tables",
+            labels={"table": "Summary over replicates"},
+        ),
     log:
         "results/logs/gather.log",
     benchmark:

@@ -116,6 +116,5 @@ def _measure(file: str, exact: bool, **reading: object) -> None:
         if name in ("diameter_source", "diameter_target") and value is not None:
             value = network.labels[value]
         if not (paths.exact and name.endswith(("_low", "_high", "_lower", "_upper", "_sources"))):
-            print(
-                f"{name:<26}{'missing' if value is None else f'{value:.9g}' if isinstance(value, float) else value}"
-            )
+            shown = f"{value:.9g}" if isinstance(value, float) else value
+            print(f"{name:<26}{'missing' if value is None else shown}")

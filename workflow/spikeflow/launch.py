@@ -25,7 +25,7 @@ def _import_package() -> None:
 
 
 class _WithoutPandas:
-    """PyArrow imports pandas if it can, which is a third of the start-up of a job that has no use for it."""
+    """PyArrow imports pandas if it can, which slows the start of jobs that do not use it."""
 
     @staticmethod
     def find_spec(name: str, *_: object) -> None:
@@ -65,7 +65,7 @@ def main(module: str, folder: str, threads: str, log: str, settings: str, *outpu
     try:
         run = importlib.import_module(f"spikeflow.jobs.{module}").run
         if "pandas" not in sys.modules and module != "analysis":
-            sys.meta_path.insert(0, _WithoutPandas)  # type: ignore[arg-type]
+            sys.meta_path.insert(0, _WithoutPandas)
         run(job)
     except (InputError, OSError) as error:
         for stream in (sys.stderr, console):
@@ -76,7 +76,8 @@ def main(module: str, folder: str, threads: str, log: str, settings: str, *outpu
     usage = resource.getrusage(resource.RUSAGE_SELF)
     cpu = usage.ru_utime + usage.ru_stime
     print(
-        f"done: seconds={time.monotonic() - began:.2f} cpu_seconds={cpu:.2f} peak_mb={_peak_mb():.0f}"
+        f"done: seconds={time.monotonic() - began:.2f} "
+        f"cpu_seconds={cpu:.2f} peak_mb={_peak_mb():.0f}"
     )
     return 0
 

@@ -22,7 +22,7 @@ def cores(graph: Any) -> pa.Table:
 
 
 def core_numbers(graph: Any) -> np.ndarray:
-    """For each node, the greatest k such that it is in a subgraph where every degree is k or more."""
+    """For each node, the greatest k such that a subgraph with all degrees ≥ k holds it."""
     rows = rows_of(checked(graph, "graph"))
     degree = np.diff(rows.start)
     order = np.argsort(degree, kind="stable").astype(np.uint32)
@@ -34,7 +34,7 @@ def core_numbers(graph: Any) -> np.ndarray:
 def _peel(
     rows: Rows, degree: np.ndarray, order: np.ndarray, place: np.ndarray, first: np.ndarray
 ) -> None:
-    """Remove nodes by lowest degree. `order` stays sorted by degree, with degree d from `first[d]` on."""
+    """Remove nodes by lowest degree. `order` stays sorted, with degree d from `first[d]` on."""
     for u in order:
         for k in entries(rows.start, u):
             v = rows.neighbour[k]
@@ -56,5 +56,5 @@ def figure(table: Any) -> Any:
     """The size of each core."""
     from spikeflow.figures.panels import Panel, plot
 
-    panel = Panel("k", "core_share", "k", "share of neurons in the k-core", "y", "x", fill="zero")
+    panel = Panel("k", "core_share", "k", "share of neurons in the k-core", whole="x", fill="zero")
     return plot(table, [panel], colour=["threshold"])

@@ -67,7 +67,7 @@ def fit_power_law(values: Any) -> dict[str, float]:
     )
     sizes = np.geomspace(_LEAST_TAIL, len(whole), _CUT_OFFS_TRIED).round().astype(int)
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        # The library's own range stops at an exponent of 3, and would report that for a steeper tail.
+        # The library's own range stops at 3, and would report that for any steeper tail.
         free = {"alpha": [0, None]}
         fits = {
             cut: powerlaw.Fit(
@@ -126,7 +126,7 @@ def figure(table: Any) -> Any:
             "value",
             "tail",
             f"{name.replace('_', ' ')} (dashed: fit)",
-            "share of neurons with at least",
+            "share at or above",
             "xy",
             where=f"quantity == '{name}'",
             fill="tail",

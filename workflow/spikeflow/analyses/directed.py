@@ -80,7 +80,7 @@ def figure(table: Any) -> Any:
             "value",
             "tail",
             f"{way}-degree",
-            "share of neurons with at least",
+            "share at or above",
             "y",
             "x",
             f"quantity == '{way}_degree'",

@@ -111,7 +111,7 @@ def of_stored(stored: Any, job: Any) -> pa.Table:
 
 
 def figure(table: Any) -> Any:
-    """Against the thinned network, a ratio of 1 means that the dynamics adds nothing to the geometry."""
+    """Against the thinned network, a ratio of 1 means that the dynamics adds nothing."""
     from spikeflow.figures.panels import Panel, plot
 
     labels = {

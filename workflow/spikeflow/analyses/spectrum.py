@@ -17,7 +17,7 @@ _DENSE_UP_TO = 300
 
 
 def spectrum(matrix: Any, count: int = 30) -> pa.Table:
-    """The largest eigenvalues of a symmetric matrix with its diagonal left out, by Lanczos' method."""
+    """The largest eigenvalues of a symmetric matrix without its diagonal, by Lanczos' method."""
     if count < 1:
         raise ValueError(f"count: {count} is not allowed; use a whole number from 1")
     matrix = checked(matrix, "matrix", weighted=True)

@@ -1,7 +1,7 @@
 """The Metropolis chain itself: decide the ticks one after another, on the current state."""
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from spikeflow.dynamics.extras import VACANT
 from spikeflow.dynamics.fixed_point import Synapses
@@ -92,7 +92,7 @@ def _iterate(
 def _pass_rejections(
     state: State, ticks: np.ndarray, waits: np.ndarray, end: int, limit: int
 ) -> None:
-    """Count the planned ticks that are plainly rejected, up to the first that needs a closer look."""
+    """Count the planned ticks that are plainly rejected, up to the first that may not be."""
     clock = state.clock[0]
     at, iterations = uint64(clock.ticks), clock.iterations
     while at < uint64(end):
@@ -102,7 +102,7 @@ def _pass_rejections(
         if change <= clock.reach or state.charge[u] == state.charge[v] + 1 or after >= limit:
             break
         at, iterations = at + uint64(1), after
-    passed = np.int64(at) - clock.ticks
+    passed = int64(at) - clock.ticks
     clock.iterations = iterations
     clock.ticks += passed
     clock.until_extra -= passed
@@ -119,7 +119,7 @@ def tally(synapses: Synapses, sent: np.ndarray, flow: np.ndarray) -> None:
 def _mirror_entry(synapses: Synapses, entry: int) -> int:
     """The same synapse's entry in its other neuron's row."""
     u = synapses.neighbour[entry]
-    low, high = np.int64(synapses.start[u]), np.int64(synapses.start[u + 1]) - 1
+    low, high = int64(synapses.start[u]), int64(synapses.start[u + 1]) - 1
     while low < high:  # find the neighbour of u whose row holds `entry`
         middle = (low + high + 1) // 2
         if synapses.start[synapses.neighbour[middle]] <= entry:

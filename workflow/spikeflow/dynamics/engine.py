@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -149,7 +149,8 @@ class Engine:
             clock["wait_key"], clock["slot_key"] = stream_keys(self._seed, 5, at.epoch, count=2)
             length = len(plan.ticks) / max(plan.candidates, 1)
             planner = self._planner(at.epoch + 1, length, plan.candidates)
-            logged, status = 0, self._team.run([chain, planner, self._tally])[0]
+            tasks: list[Callable[[], Any]] = [chain, planner, self._tally]
+            logged, status = 0, self._team.run(tasks)[0]
         self._untallied = log[logged : clock["transfers"]]
         at.transfers += len(self._untallied)
         at.iterations = int(clock["iterations"])
@@ -223,13 +224,10 @@ class Engine:
             sink=fixed.energy(tuning.sink),
             never=fixed.never,
         )
+        # NumPy copies bytes much faster than records.
+        field = self.state.field.view(np.uint8).copy().view(self.state.field.dtype)
         in_use = self._plans[1 - epoch % 2].forecast
-        seen = Observed(
-            self.state.charge.copy(),
-            self.state.field.view(np.uint8).copy().view(self.state.field.dtype),
-            plan.lists.window,
-            in_use,
-        )
+        seen = Observed(self.state.charge.copy(), field, plan.lists.window, in_use)
 
         def make_plan() -> None:
             at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)

@@ -13,7 +13,7 @@ _HEADROOM_BITS = 4  # floors and `never` lie a few times beyond the largest row 
 
 
 class Synapses(NamedTuple):
-    """`Rows` with integer weights. Their type, int32 or int64, is that of all the engine's state."""
+    """`Rows` with integer weights. Their type, int32 or int64, is that of the whole state."""
 
     start: np.ndarray
     neighbour: np.ndarray

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from spikeflow.dynamics.fixed_point import FixedPoint, Synapses
 from spikeflow.dynamics.forecast import forecast_type
@@ -91,7 +91,7 @@ def _list(
             for place in range(near):
                 lists.near[u, place] = synapses.neighbour[scratch[place]]
                 lists.near_weight[u, place] = synapses.weight[scratch[place]]
-    return np.int64(listed)
+    return int64(listed)
 
 
 @kernel

@@ -1,6 +1,6 @@
 """The engine's data, and the five invariants that hold between any two transfers."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uint64
@@ -89,7 +89,7 @@ class State(NamedTuple):
 
 
 @step
-def field_of(state: State, u: int, side: int) -> np.void:
+def field_of(state: State, u: int, side: int) -> Any:
     """Neuron u's UP or DOWN field."""
     return state.field[uint64(2 * u + side)]
 
@@ -111,7 +111,7 @@ def is_candidate(one_floor: int, other_floor: int, weight: int, reach: int) -> b
 
 
 @step
-def overlaps(low: int, high: int, other: np.void) -> bool:
+def overlaps(low: int, high: int, other: Any) -> bool:
     """Whether two windows share a charge. Windows start at 1, so `high` = 0 overlaps none."""
     return (low <= other.high) & (other.low <= high)
 

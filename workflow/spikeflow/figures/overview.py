@@ -18,7 +18,7 @@ _NUMERIC = (
     "iterations",
 )
 _MEASURES = {
-    "kept": "share of synapses in the graph",
+    "kept": "share of synapses kept",
     "reachable_share": "share of pairs reachable",
     "average_path_length": "average path length",
     "clustering": "clustering",

@@ -119,7 +119,7 @@ def _grid(facets: int, panels: int) -> tuple[Figure, np.ndarray]:
 
 
 def with_tail_share(table: pd.DataFrame, share: str, *within: str) -> pd.DataFrame:
-    """Add `tail`: the share at each row's value or above. Rows must be in ascending order of value."""
+    """Add `tail`: the share at each row's value or above, for rows in ascending order."""
     return table.assign(
         tail=table[::-1].groupby([*POINT.names, *within], dropna=False)[share].cumsum()
     )

@@ -1,6 +1,7 @@
 """Figs. 2 to 5: path lengths and diameter."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -80,7 +81,7 @@ def _by_alpha(runs: pd.DataFrame) -> pd.DataFrame:
     return runs.sort_values("alpha", ascending=False, kind="stable")
 
 
-def _scale(runs: pd.DataFrame) -> dict[str, str]:
+def _scale(runs: pd.DataFrame) -> dict[str, Any]:
     wide = runs.neurons.max() > 50 * runs.neurons.min() > 0
     return {"log": "x", "whole": ""} if wide else {"log": "", "whole": "x"}
 

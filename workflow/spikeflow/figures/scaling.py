@@ -28,8 +28,9 @@ def scaling(timings: pd.DataFrame, stage: str, unit: str) -> Figure:
             xticks=rows.threads,
             ylim=(0, 1.1 * max(*values, *perfect)),
         )
+    millions = first.per_second * first.seconds / 1e6
     figure.suptitle(
-        f"{stage.capitalize()}: {first.neurons:,} neurons, {first.per_second * first.seconds / 1e6:.0f} million {unit}"
+        f"{stage.capitalize()}: {first.neurons:,} neurons, {millions:.0f} million {unit}"
     )
     add_legend(
         figure,

@@ -80,7 +80,9 @@ def _draw_line(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look) -> bo
     series = series.dropna(subset=[panel.x, panel.y])
     series = series[series[panel.x] > 0] if "x" in panel.log else series
     place = series[panel.by or panel.x].fillna(0)
-    values = series.groupby([place, "replicate"])[panel.y].mean().unstack()  # a row for each x
+    values = (
+        series.groupby([place, series.replicate.fillna(0)])[panel.y].mean().unstack()
+    )  # a row for each x
     if panel.fill:
         values = (values.bfill() if panel.fill == "tail" else values).fillna(0)
     if panel.fill == "zero" and "y" not in panel.log and len(values):  # let the line come down to 0
@@ -93,9 +95,11 @@ def _draw_line(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look) -> bo
 
     x = mean_of(panel.x).to_numpy(float) if panel.by else values.index.to_numpy(float)
     y = values.mean(axis=1).to_numpy()
-    axes.plot(x, y, **look | ({"marker": None} if len(x) > _MOST_MARKERS else {}))
+    axes.plot(x, y, markevery=[] if len(x) > _MOST_MARKERS else None, **look)
     if values.shape[1] > 1:
         low, high = confidence_interval(values)
+        if panel.y_label.startswith("share"):
+            low, high = low.clip(lower=0), high.clip(upper=1)
         low = np.maximum(low, y / 10) if "y" in panel.log else low
         if len(x) == 1:
             axes.vlines(x, low, high, color=look["color"], alpha=0.25, linewidth=8)
@@ -121,9 +125,9 @@ def _draw_diameters(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look) 
     x, (low, high, median) = spans.index.to_numpy(), spans.to_numpy(float).reshape(-1, 3).T
     level = median[1:] == median[:-1]
     axes.hlines(median[1:][level], x[:-1][level], x[1:][level], color=look["color"], linewidth=1.2)
-    axes.plot(known.x, known.diameter, **look | {"linestyle": ""})
+    axes.plot(known.x, known.diameter, linestyle="", color=look["color"], marker=look["marker"])
     if (low < high).any():
-        axes.fill_between(x, low, high, step="mid", color=look["color"], alpha=0.2, linewidth=0)
+        axes.vlines(x, low, high, color=look["color"], alpha=0.25, linewidth=6)
     bounded = series[series.diameter_lower < series.diameter_upper]
     if len(bounded):
         bars = [np.zeros(len(bounded)), bounded.diameter_upper - bounded.diameter_lower]

@@ -49,7 +49,10 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
         points = positions[:, :2] if placed else np.column_stack([np.cos(angle), np.sin(angle)])
         lines = points[ends]
         axes.set(aspect="equal", xlabel="x" if placed else "neurons in the order of their labels")
-        axes.set(**{"ylabel": "y"} if placed else {"xticks": [], "yticks": []})
+        if placed:
+            axes.set(ylabel="y")
+        else:
+            axes.set(xticks=[], yticks=[])
 
     neurons, degree = np.unique(ends, return_counts=True)
     line_colour, neuron_colour = palette(2)
@@ -58,7 +61,8 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
         LineCollection(list(lines), colors=[line_colour], linewidths=0.35, alpha=0.45)
     )
     axes.scatter(
-        *points[neurons].T,
+        points[neurons, 0],
+        points[neurons, 1],
         s=area * degree,
         color=neuron_colour,
         edgecolor="white",
@@ -87,7 +91,7 @@ def _equal_area_map(positions: np.ndarray) -> np.ndarray:
 
 
 def _short_way_round(lines: np.ndarray) -> np.ndarray:
-    """A line across the map's seam is drawn twice, leaving at one side and entering at the other."""
+    """A line across the map's seam is drawn twice, leaving one side and entering the other."""
     turns = 360 * np.round((lines[:, 1, 0] - lines[:, 0, 0]) / 360)
     leaving, entering = lines.copy(), lines.copy()
     leaving[:, 1, 0] -= turns

@@ -54,10 +54,8 @@ def write_graphml(folder: str | Path, output: str | Path) -> None:
         file.write(b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
         for owner, attributes in (("node", nodes), ("edge", edges)):
             for name, values in attributes.items():
-                kind = _TYPES[values.dtype.kind]
-                file.write(
-                    f'<key id="{name}" for="{owner}" attr.name="{name}" attr.type="{kind}"/>\n'.encode()
-                )
+                kind = f'attr.name="{name}" attr.type="{_TYPES[values.dtype.kind]}"'
+                file.write(f'<key id="{name}" for="{owner}" {kind}/>\n'.encode())
         file.write(b'<graph edgedefault="undirected">\n')
         file.writelines(_elements("node", 'id="%s"', [np.arange(len(nodes["charge"]))], nodes))
         file.writelines(_elements("edge", 'source="%s" target="%s"', ends, edges))

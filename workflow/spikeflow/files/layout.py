@@ -1,4 +1,4 @@
-"""Decide what a table of cells is: an edge list, a matrix or coordinates, with or without a header."""
+"""Decide whether cells are an edge list, a matrix or coordinates, and if they have a header."""
 
 import logging
 import re
@@ -15,9 +15,11 @@ from spikeflow.sweep.values import InputError
 
 _log = logging.getLogger(__name__)
 _NODE = "(node|neuron|vertex|cell|region|roi|id)*"
+_FROM = "source|src|from|pre|presynaptic|start|tail|origin"
+_TO = "target|tgt|dst|dest|to|post|postsynaptic|end|head|destination"
 _NAMES = {
-    "source": f"{_NODE}(source|src|from|pre|presynaptic|start|tail|origin){_NODE}|{_NODE}(?<=.)(1|a)|u|i",
-    "target": f"{_NODE}(target|tgt|dst|dest|to|post|postsynaptic|end|head|destination){_NODE}|{_NODE}(?<=.)(2|b)|v|j",
+    "source": f"{_NODE}({_FROM}){_NODE}|{_NODE}(?<=.)(1|a)|u|i",
+    "target": f"{_NODE}({_TO}){_NODE}|{_NODE}(?<=.)(2|b)|v|j",
     "weight": "(edge)?(weights?|w|strength|value|correlation|r)",
     "label": f"{_NODE}(label|name)|{_NODE}(?<=.)",
     **{axis: f"(pos|position|coord)?{axis}(pos|position|coord|mm|um)?" for axis in "xyz"},
@@ -41,17 +43,16 @@ def listing_of(cells: Cells, kind: str | None, header: bool | None) -> Listing:
     source, target, weight = _edge_columns(cells, names)
     labels, (u, v) = number_nodes(cells, source, target)
     for word in {*(names or ())[source : source + 1], "source", "Source"} & set(labels):
-        for row in np.flatnonzero(u == labels.index(word)):
+        for row in np.flatnonzero(u == labels.index(word)).tolist():
             if header is None and _role(labels[v[row]]) == "target":
-                raise InputError(
-                    f"{cells.place(row)}: this looks like a second header; remove it, or set `header`"
-                )
+                raise InputError(f"{cells.place(row)}: a second header? Remove it, or set `header`")
     if kind is None and any(
         is_number(label) and float(label.replace(",", ".").replace("−", "-")) % 1
         for label in labels[:20]
     ):
         raise InputError(
-            f"{cells.place(0)}: the node labels are fractions; {_COORDINATES}; else set `format: edges`"
+            f"{cells.place(0)}: the node labels are fractions; {_COORDINATES}; "
+            "else set `format: edges`"
         )
     return Listing(
         labels, u, v, None if weight is None else cells.numbers(weight, "weight"), cells.place
@@ -62,7 +63,8 @@ def matrix_listing(matrix: np.ndarray | sp.sparray, labels: list[str] | None = N
     """The nonzero entries of a square matrix. Without labels, nodes are numbered from 0."""
     if matrix.ndim != 2 or matrix.shape[0] != matrix.shape[1] or matrix.dtype.kind not in "biuf":
         raise InputError(
-            f"an array of {matrix.dtype} with shape {matrix.shape} is not a square matrix of real numbers"
+            f"an array of {matrix.dtype} with shape {matrix.shape} "
+            "is not a square matrix of real numbers"
         )
     if matrix.shape[0] > MAX_NEURONS:
         raise InputError(f"there are {matrix.shape[0]:,} nodes; the limit is {MAX_NEURONS:,}")
@@ -101,7 +103,8 @@ def coordinates_of(cells: Cells, header: bool | None) -> tuple[list[str], np.nda
     positions = np.column_stack([cells.numbers(axis, "coordinate") for axis in axes])
     for row in np.flatnonzero(~np.isfinite(positions).all(axis=1))[:1]:
         raise InputError(
-            f"{cells.place(row)}: a coordinate is missing, NaN or infinite; give a number or remove the row"
+            f"{cells.place(row)}: a coordinate is missing, NaN or infinite; "
+            "give a number or remove the row"
         )
     if label is None:
         return [str(node) for node in range(len(cells))], positions
@@ -172,7 +175,7 @@ def _split_header(cells: Cells, header: bool | None) -> tuple[list[str] | None, 
 
 
 def _has_header(cells: Cells) -> bool:
-    """Words above numbers are a header. Among words, names such as `source` are, unless they are nodes."""
+    """Words above numbers are a header. So are names such as `source`, unless they are nodes."""
     top, body = cells.row(0), cells.below(1)
     numeric = [all_numbers(column) for column in body.columns]
     worded = [not is_number(cell) for cell in top]
@@ -205,8 +208,8 @@ def _edge_columns(cells: Cells, names: list[str] | None) -> tuple[int, int, int 
         unnamed = [i for i in range(count) if not names or (names[i] and roles[i] != "weight")]
         if not 2 <= len(unnamed) <= 3 - ("weight" in roles):
             raise InputError(
-                f"{len(cells)} rows of {count} columns are neither a square matrix nor a plain edge "
-                "list; add a header that names the columns source, target and weight"
+                f"{len(cells)} rows of {count} columns are neither a square matrix nor a plain "
+                "edge list; add a header that names the columns source, target and weight"
             )
         source, target = unnamed[:2]
     if "weight" in roles:

@@ -31,7 +31,7 @@ class Listing(NamedTuple):
 
 
 def number_nodes(cells: Cells, *indices: int) -> tuple[list[str], np.ndarray]:
-    """The sorted labels in these columns, and each cell's node, so that row order does not matter."""
+    """These columns' labels, sorted so that row order does not matter, and each cell's node."""
     columns = [cells.columns[index] for index in indices]
     if len({column.type for column in columns}) > 1:
         columns = [column.cast(pa.large_string()) for column in columns]
@@ -77,7 +77,7 @@ def _mostly_whole(texts: pa.Array) -> bool:
 def undirected(
     listing: Listing, source: str, threshold: float | None, absolute: bool
 ) -> tuple[Rows, np.ndarray | None]:
-    """Drop self-loops and zero weights, merge repeats in either direction, then apply the threshold."""
+    """Drop self-loops and zero weights, merge repeats in either direction, then threshold."""
     nodes, weight = len(listing.labels), listing.weight
     entries = np.flatnonzero(listing.u != listing.v)
     loops = len(listing.u) - len(entries)
@@ -131,7 +131,8 @@ def _check_weights(
         ends = (listing.labels[end[entries[k]]] for end in (listing.u, listing.v))
         raise InputError(
             f"{listing.place(entries[one])} gives {' and '.join(map(repr, ends))} the weight "
-            f"{weight[one]:.9g}, but {listing.place(entries[other])} gives {weight[other]:.9g}; {mend}"
+            f"{weight[one]:.9g}, but {listing.place(entries[other])} "
+            f"gives {weight[other]:.9g}; {mend}"
         )
     if listing.is_matrix:
         for k in np.flatnonzero(first & np.append(first[1:], True))[:1]:
@@ -146,7 +147,8 @@ def _refuse_dense(listing: Listing, weight: np.ndarray) -> None:
     is_dense = density > _DENSE if nodes >= 5 else listing.is_matrix and density == 1
     if is_dense and np.ptp(weight):
         raise InputError(
-            f"{density:.0%} of all pairs have a weight, from {weight.min():.3g} to {weight.max():.3g}, "
+            f"{density:.0%} of all pairs have a weight, "
+            f"from {weight.min():.3g} to {weight.max():.3g}, "
             "as in a correlation matrix; set `threshold` to the least weight of an edge "
             "(`threshold: 0` with `absolute: true` keeps them all)"
         )

@@ -130,6 +130,7 @@ def _one_array(arrays: dict[str, Any], variable: str | None) -> Any:
             f"{name} {np.shape(a)}" for name, a in arrays.items() if not name.startswith("__")
         )
         raise InputError(
-            f"there is no two-dimensional array of real numbers, only {shapes or 'nothing'}; save one matrix"
+            f"there is no two-dimensional array of real numbers, "
+            f"only {shapes or 'nothing'}; save one matrix"
         )
     raise InputError(f"set `variable` to one of its arrays: {', '.join(tables)}")

@@ -8,8 +8,10 @@ from numba import uint64
 
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits
-from spikeflow.kernel.threads import map_rows
+from spikeflow.kernel.threads import map_rows, parallel_map
 from spikeflow.sweep.limits import MAX_NEURONS, MAX_SYNAPSES
+
+_VALUES_PER_TASK = 1 << 17
 
 
 class Rows(NamedTuple):
@@ -30,7 +32,9 @@ def entries(start: np.ndarray, u: int) -> range:
 
 def rows_of(matrix: sp.csr_array) -> Rows:
     """View a checked matrix as `Rows`."""
-    start, neighbour = (np.require(a, np.int32, "CW") for a in (matrix.indptr, matrix.indices))
+    start, neighbour = (
+        np.require(a, np.int32, ["C", "W"]) for a in (matrix.indptr, matrix.indices)
+    )
     return Rows(start.view(np.uint32), neighbour.view(np.uint32))
 
 
@@ -69,11 +73,15 @@ def checked(
     value but zero is an edge, and only the pattern has to be symmetric.
     """
     csr = _square_csr(matrix, name)
-    if csr.dtype.kind == "f" and not np.isfinite(csr.data).all():
+    blocks = np.array_split(csr.data, 1 + csr.nnz // _VALUES_PER_TASK)
+    scans = parallel_map(
+        lambda block: (np.isfinite(block).all(), (block != 0).all()), blocks, threads
+    )
+    if not all(finite for finite, _ in scans):
         raise ValueError(f"{name} must be finite, but holds NaN or infinity")
-    if not weighted and not csr.data.all():
+    if not weighted and not all(nonzero for _, nonzero in scans):
         csr = sp.csr_array(csr != 0)
-    values = np.require(csr.data, np.float64, "CW") if weighted else np.empty(0)
+    values = np.require(csr.data, np.float64, ["C", "W"]) if weighted else np.empty(0)
     rows = rows_of(csr)
     if rows.start[-1] != len(rows.neighbour) or (rows.start[1:] < rows.start[:-1]).any():
         raise ValueError(f"{name} is not a valid sparse matrix: its row pointers are out of order")

@@ -40,7 +40,7 @@ class Mirror:
         """The values of the full matrix. `backward` goes below the diagonal."""
         full = np.empty(self.start[-1], forward.dtype)
         above, below = (
-            np.require(a, None, "CW")
+            np.require(a, None, ["C", "W"])
             for a in (forward, backward if backward is not None else forward)
         )
         self._each_block(_spread_values, above, below, full)

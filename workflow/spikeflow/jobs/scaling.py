@@ -11,7 +11,7 @@ from spikeflow.storage.schemas import SCALING
 from spikeflow.sweep.cores import available_cores
 
 _THREADS = (1, 2, 3, 4, 8)
-_RADIUS, _ITERATIONS = 10, 10_000_000
+_RADIUS, _ITERATIONS = 10, 50_000_000
 
 
 def run(job: Job) -> None:

@@ -11,8 +11,9 @@ from spikeflow.tables.readable import without_constants, write_readable
 from spikeflow.tables.summary import summary_rows
 
 _TABLE1_CAPTION = (
-    "Table 1: spike-flow graphs at the paper's settings and alpha = -2.5, beside the paper's values. "
-    "Closed clustering counts self-pairs, as the paper's does. A blank is a point outside this sweep."
+    "Table 1: spike-flow graphs at the paper's settings and alpha = -2.5, beside the paper's "
+    "values. Closed clustering counts self-pairs, as the paper's does. "
+    "A blank is a point outside this sweep."
 )
 _TABLE1_HEADINGS = {
     "paper_neurons": "neurons (paper)",

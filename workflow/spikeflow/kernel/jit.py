@@ -35,11 +35,11 @@ def kernel(function: Callable[..., Any]) -> Any:
     """
     compiled: Any = numba.njit(**_OPTIONS, _nrt=False)(function)
     if folder := _cache_folder(function.__module__):
-        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder  # type: ignore[attr-defined]
+        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
         try:
             compiled.enable_caching()
         finally:
-            numba.config.CACHE_DIR = default  # type: ignore[attr-defined]
+            numba.config.CACHE_DIR = default
         compiled.compile = _one_job_at_a_time(compiled.compile, Path(folder, function.__name__))
         # Numba numbers its files 1, 2, ..., so where locks do not work, two jobs that compile for
         # different CPUs at once could swap each other's machine code. Unique names prevent that.

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from typing import TextIO
 
 from tqdm import tqdm
 
@@ -12,7 +13,7 @@ class Progress:
     """A short stage shows nothing."""
 
     # A job whose output goes to a log sets this to the workflow's terminal, if there is one.
-    terminal = None
+    terminal: TextIO | None = None
     label = ""
 
     def __init__(self, stage: str, unit: str, show: bool) -> None:

@@ -8,9 +8,10 @@ import threading
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
 from spikeflow.graph.csr import Rows, entries
+from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.lanes import (
     LANES,
@@ -28,6 +29,7 @@ from spikeflow.kernel.memory import aligned_zeros
 from spikeflow.measures.components import Components
 
 _PULL_RUN = 8  # neighbours read between two tests for being finished
+_ROWS_AHEAD = 12
 _PUSH_COST = 2.0  # of an edge pushed, in edges pulled
 
 
@@ -63,11 +65,11 @@ class Search:
         """Search from at most LANES distinct sources, each with an edge out."""
         if not hasattr(self._local, "work"):
             room = len(self._graph[0].start) + 1
-            self._local.work = _Work(
-                *(aligned_zeros((room * WORDS,), np.uint64) for _ in range(5)),
-                *(np.empty(room, np.uint32) for _ in range(3)),
-                np.zeros(room, np.uint8),
+            sets, lists = (
+                aligned_zeros((5, room * WORDS), np.uint64),
+                np.empty((3, room), np.uint32),
             )
+            self._local.work = _Work._make([*sets, *lists, np.zeros(room, np.uint8)])
         work = self._local.work
         eccentricity = np.empty(len(sources), np.int32)
         depth, source, target = _search(*self._graph, sources, work, eccentricity)
@@ -89,7 +91,7 @@ def _search(
     mean_degree = len(into.neighbour) / (len(into.start) - 1)
     push_edges = 0
     for u in sources:
-        push_edges += np.int64(out.start[u + 1] - out.start[u])
+        push_edges += int64(out.start[u + 1] - out.start[u])
     while gained and found < wanted:
         # A node is finished after about ln(LANES) / (share of bits found) neighbours.
         pull_edges = unfinished * min(mean_degree + 2, _PULL_RUN * wanted / found)
@@ -101,7 +103,7 @@ def _search(
         if gained:
             level, target = level + 1, work.gained[0]
             for word in range(WORDS):
-                found += np.int64(work.sizes[level * WORDS + word])
+                found += int64(work.sizes[level * WORDS + word])
 
     source = 0
     for lane in range(len(sources) - 1, -1, -1):
@@ -148,7 +150,7 @@ def _begin(components: Components, sources: np.ndarray, work: _Work) -> tuple[in
         _flip(work.missing, u, lane)
         _flip(work.frontier, u, lane)
         work.gained[lane] = u
-    return nodes, np.int64(wanted)
+    return nodes, int64(wanted)
 
 
 @step
@@ -162,13 +164,17 @@ def _push(out: Rows, work: _Work, gained: int) -> int:
             work.touched[touched] = v
             touched += uint64(work.is_touched[v] == 0)
             work.is_touched[v] = 1
-    return np.int64(touched)
+    return int64(touched)
 
 
 @step
 def _pull(into: Rows, work: _Work, unfinished: int) -> int:
     kept = uint64(0)
-    for v in work.unfinished[:unfinished]:
+    for index in range(unfinished):
+        row_ahead = into.start[work.unfinished[min(index + _ROWS_AHEAD, unfinished - 1)]]
+        for line in range(3):
+            prefetch(into.neighbour, row_ahead + 16 * line)
+        v = work.unfinished[index]
         missing = load(work.missing, v)
         if not any_set(missing):
             continue
@@ -182,7 +188,7 @@ def _pull(into: Rows, work: _Work, unfinished: int) -> int:
         for rest in range(k, end):
             bits = union(bits, load(work.frontier, into.neighbour[rest]))
         store(work.arriving, v, bits)
-    return np.int64(kept)
+    return int64(kept)
 
 
 @step
@@ -200,10 +206,10 @@ def _settle(out: Rows, work: _Work, touched: int, level: int) -> tuple[int, int]
             sizes, active = add_sizes(sizes, new), union(active, new)
             work.gained[gained] = v
             gained += uint64(1)
-            edges += np.int64(out.start[v + 1] - out.start[v])
+            edges += int64(out.start[v + 1] - out.start[v])
     store(work.sizes, level, sizes)
     store(work.active, level, active)
-    return np.int64(gained), edges
+    return int64(gained), edges
 
 
 def batches(sources: np.ndarray) -> list[np.ndarray]:

@@ -43,7 +43,7 @@ def find_components(*directions: Rows, patch: int | None = None) -> Components:
 def _grow_balls(
     directions: tuple[Rows, ...], seeds: np.ndarray, patch: int, ball: np.ndarray, order: np.ndarray
 ) -> None:
-    """Search breadth-first from each seed not yet taken, until `order` reaches a multiple of `patch`."""
+    """Search breadth-first from each free seed, until `order` reaches a multiple of `patch`."""
     taken = balls = 0
     for seed in seeds:
         if ball[seed] >= 0:

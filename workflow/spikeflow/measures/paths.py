@@ -99,7 +99,7 @@ def precision_for(nodes: int, settings: Mapping[str, Any]) -> float | None:
 
 
 class _Survey:
-    """Adds up searches from sets of sources. The sums do not depend on the order of the searches."""
+    """Adds up searches from sets of sources. The sums do not depend on their order."""
 
     def __init__(self, graph: Any, directed: bool, threads: int | None, bar: Progress) -> None:
         out = rows_of(graph)
@@ -179,7 +179,7 @@ class _Survey:
         )
 
     def _bound_diameter(self) -> tuple[int, int]:
-        """No path is longer than its component, nor, if undirected, than twice any eccentricity in it."""
+        """A path fits in its component and, if undirected, in twice any eccentricity there."""
         components = self._components
         upper = components.sizes - 1
         if not self._directed:

@@ -26,7 +26,7 @@ class Triangles(NamedTuple):
     degree: np.ndarray
 
     def clustering(self, closed: bool = False) -> np.ndarray:
-        """Eq. 3. Below degree 2 it is 0, or NaN if `closed`, which counts a node as its own neighbour."""
+        """Eq. 3. Below degree 2 it is 0, or NaN if `closed`, which counts self-pairs."""
         k = self.degree.astype(float)
         if closed:
             return np.where(k >= 2, (2 * self.count + 3 * k + 1) / (k + 1) ** 2, np.nan)

@@ -36,7 +36,7 @@ def generate(
         seed=seed,
     )
     check_size(geometry, radius, alpha, density)
-    tree = build_tree(place_neurons(geometry, radius, density, seed))
+    tree = build_tree(place_neurons(geometry, radius, density, seed), threads)
     upper = draw_synapses(tree, alpha, seed, threads)
     weights = draw_weights(len(upper.neighbour), weight_sd, seed, threads)
     return Network(upper, weights, tree.points, threads=threads)
@@ -61,7 +61,7 @@ def wire(
     if not np.isfinite(points).all():
         raise ValueError("positions must be finite, but hold NaN or infinity")
     points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
-    tree = build_tree(points)
+    tree = build_tree(points, threads)
     drawn = draw_synapses(tree, alpha, seed, threads)
     u, v = tree.order[sources_of(drawn.start)], tree.order[drawn.neighbour]
     upper = upper_of(np.sort(pair_keys(u, v)), len(points))

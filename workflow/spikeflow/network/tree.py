@@ -1,12 +1,15 @@
 """A k-d tree whose cells are ranges of consecutive points, which gives a space-filling order."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from spikeflow.kernel.jit import kernel, step
+from spikeflow.kernel.threads import Team
 
 LEAF_SIZE = 16
+_TASKS_PER_LEVEL = 8
 
 
 class Tree(NamedTuple):
@@ -18,7 +21,7 @@ class Tree(NamedTuple):
     box: np.ndarray  # [cell] -> lowest corner, highest corner
 
 
-def build_tree(points: np.ndarray) -> Tree:
+def build_tree(points: np.ndarray, threads: int | None) -> Tree:
     """Halve the points along their widest axis until at most LEAF_SIZE are left."""
     cells = 2 << (max(len(points) - 1, 0) // LEAF_SIZE).bit_length()
     tree = Tree(
@@ -28,8 +31,15 @@ def build_tree(points: np.ndarray) -> Tree:
         np.zeros((cells, 2, 3)),
     )
     tree.span[1, 1] = len(points)
-    for level in range(cells.bit_length() - 1):
-        _split_cells(tree, 1 << level, 2 << level)
+    with Team(threads) as team:
+        for first in (1 << level for level in range(cells.bit_length() - 1)):
+            width = max(first // _TASKS_PER_LEVEL, 1)
+            team.run(
+                [
+                    partial(_split_cells, tree, cell, cell + width)
+                    for cell in range(first, 2 * first, width)
+                ]
+            )
     return tree
 
 

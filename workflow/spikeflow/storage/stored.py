@@ -42,7 +42,7 @@ class Stored:
 
     @cached_property
     def run(self) -> Run:
-        """The simulation. `first_used` is the same in both directions: when either was first used."""
+        """The simulation. Its `first_used` is the earlier of each synapse's two directions."""
         file, table = self._find("flow.parquet"), read(self._find("snapshots.parquet"))
         mirror = Mirror(self._upper(file), self.threads)
         flow = mirror.spread(read_array(file, "forward"), read_array(file, "backward"))
@@ -50,7 +50,7 @@ class Stored:
             charge=read_array(self._find("charges.parquet"), "charge"),
             flow=matrix_of(mirror.rows(), flow),
             stop_reason=table["stop_reason"][-1].as_py(),
-            snapshots=np.rec.fromarrays(table.columns[: len(SNAPSHOT)], SNAPSHOT),
+            snapshots=np.rec.fromarrays(table.drop_columns("stop_reason").columns, SNAPSHOT),
             first_used=mirror.spread(read_array(file, "first_used")),
         )
 

@@ -30,7 +30,9 @@ class Sweep:
         given = {key.name: key.default for key in KEYS}
         for layer in layers:
             given |= known_keys(layer, list(given), "config")
-        config = {axis.name: axis.kind.many(axis.name, given[axis.name]) for axis in AXES}
+        config: dict[str, Any] = {
+            axis.name: axis.kind.many(axis.name, given[axis.name]) for axis in AXES
+        }
         config |= {key.name: key.kind.one(key.name, given[key.name]) for key in SINGLE_VALUES}
         config |= {key.name: parse_files(key.name, given[key.name]) for key in (NETWORKS, COMPARE)}
         analyses = given[ANALYSES.name]

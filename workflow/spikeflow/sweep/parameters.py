@@ -69,7 +69,7 @@ RUN_AXES = (
             lambda count: 0 <= count <= MAX_ITERATIONS,
             {"frozen": "frozen"},
         ),
-        "how many to run; frozen ends when no move lowers the energy, or at 2000 per unit of charge",
+        "frozen ends when no move lowers the energy, or at 2000 per unit of charge",
     ),
 )
 THRESHOLD = Parameter("threshold", 1, FROM_ZERO, "the least flow θ of a spike-flow graph's synapse")

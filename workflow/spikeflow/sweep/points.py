@@ -1,4 +1,4 @@
-"""A point of the sweep is a dict of parameters. Its folder spells them out, and seeds its streams."""
+"""A point is a dict of parameters. Its folder spells them out, and seeds its random streams."""
 
 import hashlib
 from typing import Any

@@ -72,7 +72,7 @@ class Estimates:
         """
         fair_share = max(self._total / self._cores, _WORTH_A_THREAD)
         if stage != "simulate":  # these come before or after a simulation, on its path
-            fair_share = max(fair_share / 20, _WORTH_A_THREAD)
+            fair_share = max(fair_share / 100, _WORTH_A_THREAD)
         return min(math.ceil(self.seconds(stage, folder) / fair_share) or 1, _MOST_THREADS[stage])
 
     def is_short(self, stage: str, folder: str) -> bool:

@@ -78,7 +78,7 @@ class Jobs:
         return json.dumps({key: self.config[key] for key in keys} | more)
 
     def sweep_settings(self, *keys: str, **more: Any) -> str:
-        """For a job that gathers the sweep. It works out its inputs, which can be too many to pass."""
+        """For a job that gathers the sweep. It finds its inputs, which can be too many to pass."""
         return self.settings(*keys, sweep=self.sweep.only_points(), **more)
 
     def source(self, key: str) -> Callable[[Any], str]:

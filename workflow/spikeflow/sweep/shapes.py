@@ -54,7 +54,7 @@ def check_size(geometry: str, radius: float, alpha: float, density: float) -> No
     size = expected_size(geometry, radius, alpha, density)
     if size.neurons > MAX_NEURONS or size.synapses > MAX_SYNAPSES:
         raise InputError(
-            f"radius: {radius:g} with alpha {alpha:g} and density {density:g} gives a {geometry} of "
-            f"about {size.neurons:.2g} neurons and {size.synapses:.2g} synapses; the limits are "
-            f"{MAX_NEURONS:,} neurons and {MAX_SYNAPSES:,} synapses"
+            f"radius: {radius:g} with alpha {alpha:g} and density {density:g} gives a "
+            f"{geometry} of about {size.neurons:.2g} neurons and {size.synapses:.2g} synapses; "
+            f"the limits are {MAX_NEURONS:,} neurons and {MAX_SYNAPSES:,} synapses"
         )

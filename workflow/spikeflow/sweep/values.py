@@ -34,12 +34,10 @@ class Kind:
         if text in self.words:
             return self.words[text]
         value = _decimal(text)
-        if self.number is float and value is not None and math.isfinite(float(value)):
-            if self.accepts(float(value)):
-                return float(value) + 0.0  # -0.0 is 0.0
-        elif self.number is int and value is not None and value.adjusted() < 40:
-            if value == value.to_integral_value() and self.accepts(int(value)):
-                return int(value)
+        if value is not None and self.number and math.isfinite(float(value)):
+            number = self.number(value) + 0  # adding 0 turns -0.0 into 0.0
+            if (self.number is float or number == value) and self.accepts(number):
+                return number
         raise InputError(f"{key}: {_shown(given)} is not allowed; use {self.allowed}{_hint(text)}")
 
     def many(self, key: str, given: Any) -> tuple[Any, ...]:

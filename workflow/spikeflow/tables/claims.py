@@ -41,7 +41,10 @@ def headline(rows: list[Row]) -> str:
     holds, differs, uncovered = (
         sum(row["verdict"] == verdict for row in rows) for verdict in (HOLDS, DIFFERS, NOT_COVERED)
     )
-    return f"Of the paper's {len(rows)} claims, {holds} hold, {differs} differ and {uncovered} are {NOT_COVERED}."
+    return (
+        f"Of the paper's {len(rows)} claims, {holds} hold, {differs} differ "
+        f"and {uncovered} are {NOT_COVERED}."
+    )
 
 
 def _claim(
@@ -103,7 +106,7 @@ def _shape_claims(runs: pd.DataFrame, lengths: pd.DataFrame) -> Iterator[Row]:
 def _table_claims(rows: list[Row]) -> Iterator[Row]:
     table = pd.DataFrame(rows)
     ratio = (table.clustering_closed / table.edge_density).max()
-    text = "Clustering is 2 to 3 orders of magnitude above the edge density (greatest ratio in Table 1)"
+    text = "Clustering is 2 to 3 orders of magnitude above the edge density (greatest ratio)"
     complete = table.replicates.all()
     yield _claim(text, 100, ratio if complete else math.nan, "100 to 1000", 100 <= ratio <= 1000)
     gap = (table.clustering - table.paper_clustering).abs().max()

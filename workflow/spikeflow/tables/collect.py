@@ -54,7 +54,7 @@ def length_rows(results: Path, run: Row) -> list[Row]:
 
 
 def timing_rows(results: Path, points: list[Point]) -> list[Row]:
-    """From the last line of each job's log. Snakemake's benchmarks sample memory, and miss peaks."""
+    """From the last line of each log. Snakemake's benchmarks sample memory, and miss peaks."""
     rows = []
     for depth, stages in _STAGES.items():
         for folder in dict.fromkeys(folder_of(point, depth) for point in points):

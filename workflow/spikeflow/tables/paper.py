@@ -33,7 +33,7 @@ _AUTHORS_ITERATIONS = "1000000000"
 
 
 def at_paper_settings(table: pd.DataFrame) -> pd.DataFrame:
-    """The rows whose parameters are the paper's: run until frozen, or else as long as the author did."""
+    """The rows at the paper's parameters: run until frozen, or else as long as the author did."""
     for key in _FIXED:
         table = table[table[key] == DEFAULT[key]]
     table = table[table.alpha.isin(DEFAULT["alpha"])]

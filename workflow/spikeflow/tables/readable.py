@@ -13,8 +13,8 @@ from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.points import spell
 
 _STYLE = (
-    "body{font:15px sans-serif;margin:2em}table{border-collapse:collapse}"
-    "td,th{padding:.25em .7em;border-bottom:1px solid #ccc}"
+    "<style>body{font:15px sans-serif;margin:2em}table{border-collapse:collapse}"
+    "td,th{padding:.25em .7em;border-bottom:1px solid #ccc}</style>"
 )
 
 
@@ -35,12 +35,13 @@ def write_readable(
         if suffix == "csv":
             text = table.to_pandas(integer_object_nulls=True).to_csv(index=False)
         elif suffix == "md":
-            text = f"{caption}\n\n{render('pipe', [[_escape(cell) for cell in row] for row in cells])}\n"
+            escaped = [[_escape(cell) for cell in row] for row in cells]
+            text = f"{caption}\n\n{render('pipe', escaped)}\n"
         elif suffix == "tex":
             text = f"% {caption}\n% Needs \\usepackage{{booktabs}}.\n{render('latex_booktabs')}\n"
         else:
-            head = f'<!doctype html><meta charset="utf-8"><title>{stem.name}</title><style>{_STYLE}</style>'
-            text = f"{head}\n<p>{html.escape(caption)}</p>\n{render('html')}\n"
+            head = f'<!doctype html><meta charset="utf-8"><title>{stem.name}</title>'
+            text = f"{head}{_STYLE}\n<p>{html.escape(caption)}</p>\n{render('html')}\n"
         write_text(stem.with_suffix(f".{suffix}"), text)
 
 
