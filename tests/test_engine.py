@@ -9,9 +9,10 @@ from scipy import stats
 
 import oracle
 from conftest import random_weights
-from spikeflow.dynamics.engine import Engine, Tuning
+from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.extras import VACANT
 from spikeflow.dynamics.fixed_point import to_fixed_point
+from spikeflow.dynamics.schedule import Tuning
 from spikeflow.dynamics.state import REVERSED
 from spikeflow.kernel.threads import Team
 

@@ -20,7 +20,7 @@ from spikeflow.sweep.rules import (
 from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
 from spikeflow.sweep.values import InputError
 
-# Snakemake merges mappings and tells letter cases apart, so what the user gave is laid on top again.
+# Snakemake merges mappings and tells letter cases apart, so the user's keys are laid on top again.
 given = dict(config)
 for path in (Path("config/config.yaml"), WORKFLOW.parent / "config/config.yaml"):
     if path.exists():

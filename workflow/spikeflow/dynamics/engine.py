@@ -2,19 +2,20 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from spikeflow.dynamics.commit import AT_LIMIT, PAUSED, commit, tally
 from spikeflow.dynamics.fixed_point import FixedPoint
-from spikeflow.dynamics.forecast import TREND, Observed, Outlook, make_forecast
+from spikeflow.dynamics.forecast import TREND, Observed, make_forecast
 from spikeflow.dynamics.lookahead import BATCH
 from spikeflow.dynamics.plan import Plan
 from spikeflow.dynamics.rates import STOCK
 from spikeflow.dynamics.repair import adopt
+from spikeflow.dynamics.schedule import Position, Tuning, schedule, ticks_per_epoch
 from spikeflow.dynamics.state import (
     CLOCK,
     PAIR,
@@ -26,36 +27,6 @@ from spikeflow.dynamics.state import (
 )
 from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
 from spikeflow.kernel.threads import Team, map_rows
-
-
-class Tuning(NamedTuple):
-    """Choices of speed only: the chain is exact for any of them. Energies are in mean |w|."""
-
-    near_capacity: int = 48
-    extras_per_entry: float = 0.1
-    ticks_per_entry: float = 0.2  # of the awake neurons' rows, which each plan reads
-    ticks_per_neuron: float = 8
-    least_ticks: int = 1 << 14
-    margin: float = 6  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
-    least_margin: float = 0.5
-    most_margin: float = 10
-    gap: float = 1.5
-    sink: float = 10
-    blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
-
-
-@dataclass
-class Position:
-    """Where a run stands at the start of an epoch."""
-
-    epoch: int = 0
-    iterations: int = 0
-    transfers: int = 0
-    time: float = 0  # in ticks per candidate
-    past: float = 0  # the length of the last epoch
-    duration: float = 0  # the length intended for this one
-    margin: int = 0
-    awake: int = 0
 
 
 class Engine:
@@ -74,25 +45,14 @@ class Engine:
         self.fixed, self._seed, self._team, self._tuning = fixed, seed, team, tuning
         self._synapses = synapses = fixed.synapses
         neurons, entries = len(charge), len(synapses.neighbour)
-        self._degree = entries / max(neurons, 1)
-        most_ticks = self._ticks_per_epoch(neurons)
+        most_ticks = ticks_per_epoch(fixed, tuning, neurons)
         self._plans = [Plan(fixed, tuning.near_capacity, most_ticks) for _ in range(2)]
         self._logs = [np.empty(most_ticks, np.uint32) for _ in range(2)]
         self._untallied = self._logs[0][:0]
         self._table = np.empty(entries + 1, np.uint64)
         self._in_epoch = False
         slots = int(tuning.extras_per_entry * entries)
-        self.state = State(
-            (saved["charge"] if saved else charge).astype(synapses.weight.dtype),
-            np.zeros(2 * neurons, field_type(synapses.weight.dtype)),
-            *self._plans[0].lists,
-            extra=np.empty(slots, PAIR),
-            next_in_chain=np.empty(slots, np.int32),
-            stock=np.empty(STOCK),
-            broken=np.empty(4 * neurons + 4, np.uint32),  # a step sets under 2 N fields
-            scratch=np.empty(max(neurons, 2 * BATCH) + 2, np.uint32),
-            clock=np.zeros(1, CLOCK),
-        )
+        self.state = _blank_state(saved["charge"] if saved else charge, self._plans[0], slots)
         self._clock = clock = self.state.clock[0]
         clock["never"], clock["beta"] = fixed.never, beta * fixed.unit
         reach = LARGEST_EXPONENTIAL / (beta * fixed.unit) if beta * fixed.unit else math.inf
@@ -190,7 +150,9 @@ class Engine:
         if not self._in_epoch:
             adopt(self._synapses, self.state, plan.forecast)
             self._in_epoch = True
-        patience = 1 + int(2**25 / max(self._degree, 32))  # Ctrl-C has to wait for the kernel
+        patience = 1 + int(
+            2**25 / max(self.fixed.mean_degree, 32)
+        )  # Ctrl-C has to wait for the kernel
         status = PAUSED
         while status == PAUSED:
             status = commit(
@@ -202,28 +164,10 @@ class Engine:
         tally(self._synapses, self._untallied, self._flow)
         self._untallied = self._untallied[:0]
 
-    def _ticks_per_epoch(self, awake: int) -> int:
-        """Enough to repay the making of a plan."""
-        tuning, neurons = self._tuning, len(self._synapses.start) - 1
-        ticks = tuning.ticks_per_entry * awake * self._degree + tuning.ticks_per_neuron * neurons
-        return max(int(ticks), tuning.least_ticks)
-
     def _planner(self, epoch: int, begins: float, candidates: int) -> Callable[[], None]:
         """Copy the state now, and return the task that plans an epoch from the copy."""
-        at, tuning, fixed, plan = self._at, self._tuning, self.fixed, self._plans[epoch % 2]
-        # The second bound keeps the tests for a frozen state at most about 10% of the run apart.
-        at.duration = min(self._ticks_per_epoch(at.awake) / max(candidates, 1), 0.1 * at.time + 4)
-        margin = tuning.margin / math.sqrt(at.duration)
-        at.margin = fixed.energy(min(max(margin, tuning.least_margin), tuning.most_margin))
-        outlook = Outlook(
-            past=float(at.past),
-            begins=float(begins),
-            ends=begins + at.duration,
-            margin=fixed.energy(math.inf) if epoch < tuning.blind_epochs else at.margin,
-            gap=fixed.energy(tuning.gap),
-            sink=fixed.energy(tuning.sink),
-            never=fixed.never,
-        )
+        at, plan = self._at, self._plans[epoch % 2]
+        outlook = schedule(self.fixed, self._tuning, at, epoch, begins, candidates)
         # NumPy copies bytes much faster than records.
         field = self.state.field.view(np.uint8).copy().view(self.state.field.dtype)
         in_use = self._plans[1 - epoch % 2].forecast
@@ -234,3 +178,18 @@ class Engine:
             plan.draw(self._table, self._reach, at.duration, self._seed, epoch)
 
         return make_plan
+
+
+def _blank_state(charge: np.ndarray, plan: Plan, slots: int) -> State:
+    neurons, integer = len(charge), plan.lists.near_weight.dtype
+    return State(
+        charge.astype(integer),
+        np.zeros(2 * neurons, field_type(integer)),
+        *plan.lists,
+        extra=np.empty(slots, PAIR),
+        next_in_chain=np.empty(slots, np.int32),
+        stock=np.empty(STOCK),
+        broken=np.empty(4 * neurons + 4, np.uint32),  # a step sets under 2 N fields
+        scratch=np.empty(max(neurons, 2 * BATCH) + 2, np.uint32),
+        clock=np.zeros(1, CLOCK),
+    )

@@ -28,6 +28,11 @@ class FixedPoint(NamedTuple):
     typical: int  # the mean size of a weight
     never: int  # above every charge, and at least 8 times any neuron's Σ|w|
 
+    @property
+    def mean_degree(self) -> float:
+        """Synapses per neuron."""
+        return len(self.synapses.neighbour) / max(len(self.synapses.start) - 1, 1)
+
     def energy(self, typical_weights: float) -> int:
         """So many mean weights as an integer, kept small enough to add to any field."""
         return int(min(typical_weights * max(self.typical, 1), self.never // 8))
