@@ -14,7 +14,7 @@ SWEEP = [
     "radius=[2,3]",
     "alpha=-2.5",
     "beta=1",
-    "iterations=1e8",
+    "iterations=6e7",
     "checkpoint_seconds=0.2",
 ]
 

@@ -1,7 +1,6 @@
 # What the jobs import. Snakemake itself stays outside.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python >=3.11,<3.14
   - matplotlib-base >=3.9

@@ -99,7 +99,7 @@ def test_shipped_configs_and_the_reference_match_the_code():
 def test_threads_go_to_the_jobs_that_others_would_wait_for():
     sweep = Sweep.parse({})
     small, large = (
-        next(run for run in sweep.folders(RUN) if f"radius={r}," in run) for r in (5, 30)
+        next(run for run in sweep.folders(RUN) if f"radius={r}+" in run) for r in (5, 30)
     )
     few, many = Estimates(sweep, 2), Estimates(sweep, 64)
     assert [each.threads("simulate", run) for each in (few, many) for run in (small, large)] == [

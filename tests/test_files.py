@@ -60,6 +60,8 @@ SAVERS = {
     "a.txt": lambda path: np.savetxt(path, MATRIX),
     "labelled.csv": FRAME.to_csv,
     "headed.csv": lambda path: FRAME.to_csv(path, index=False),
+    "edges.txt": lambda path: np.savetxt(path, EDGES),
+    "shuffled.csv": FRAME[LABELS[::-1]].to_csv,
     "a.npy": lambda path: np.save(path, MATRIX),
     "edges.npy": lambda path: np.save(path, np.array(EDGES)),
     "dense.npz": lambda path: np.savez(path, w=MATRIX, ids=np.arange(6)),
@@ -81,7 +83,8 @@ def test_formats(tmp_path, name):
 def test_text_labels_and_the_log(tmp_path, caplog):
     caplog.set_level("INFO", "spikeflow")
     network = read(tmp_path, 'NA,"left, V1"\n"left, V1",NA\nNA,é\nz,z\n')
-    assert network.labels == ["NA", "left, V1", "z", "é"]
+    assert network.labels == ["left, V1", "NA", "z", "é"]
+    assert read(tmp_path, "from,to\nA,a\n1,01\n", verbatim=True).labels == ["01", "1", "A", "a"]
     assert "4 nodes and 2 edges; dropped 1 self-loops, merged 1 repeated" in caplog.text
     assert read(tmp_path, "pre,post\na,b\nb,c\n").labels == ["a", "b", "c"]
     assert read(tmp_path, "x1,x2\na,b\nb,c\n", header=False).labels == ["a", "b", "c", "x1", "x2"]
@@ -131,6 +134,8 @@ def test_coordinates(tmp_path, text):
         (CSV + "3,,1\n", "line 7: a node's label is missing"),
         (CSV + "3,4\n", "line 7: '3,4' has 2 column"),
         ("3,4\n" + CSV, "line 1: '3,4' has 2 column"),
+        ("1,2\n2,3\n3,n/a\n4,5\n", "line 3: the node 'n/a' is not a number"),
+        ("from,to\nAVAL,b\nb,aval\nc,b\n", "line 3: 'aval' and 'AVAL' may be one node or two"),
         (CSV + "01,4,1\n", "line .*may be one node or two"),
         ("1;2;1,234\n2;3;5\n3;4;7\n4;5;1\n", "line 1: the comma"),
         ("0,1,1\n1,0,1\n1,1,0\n", "could be a matrix or an edge list; set `format"),
@@ -142,7 +147,7 @@ def test_coordinates(tmp_path, text):
         ("x,y,z\n" + CSV, "format: coordinates"),
         ("0.5,1.5\n2.5,1\n3.25,7\n4,1\n", "format: coordinates"),
         ("1,2,3,4,5\n6,7,8,9,1\n", "neither a square matrix nor"),
-        ("source,target\n", "no edge"),
+        ("source,target\n", "no data below"),
         ("# nothing\n", "no data"),
         ("1\n2\n", "one column"),
         (CSV.encode("utf-16"), "UTF-8"),

@@ -66,6 +66,7 @@ def _parser() -> argparse.ArgumentParser:
     measure.add_argument(
         "--absolute", action="store_true", help="compare |weight| with the threshold"
     )
+    measure.add_argument("--verbatim", action="store_true", help="take labels that look like slips")
     measure.add_argument("--variable", help="which array of a .mat or .npz file")
     measure.add_argument(
         "--exact",

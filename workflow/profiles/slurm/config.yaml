@@ -26,3 +26,4 @@ set-threads:
 
 # Compute nodes then need no home directory, and fetch nothing.
 shared-fs-usage: [persistence, input-output, software-deployment, sources, storage-local-copies]
+precommand: export XDG_CACHE_HOME=$PWD/.snakemake/cache

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +10,8 @@ import pyarrow.compute as pc
 import scipy.sparse as sp
 
 from spikeflow.files.cells import Cells, all_numbers, is_number, is_text
-from spikeflow.files.listing import Listing, number_nodes
+from spikeflow.files.labels import number_nodes
+from spikeflow.files.listing import Listing
 from spikeflow.sweep.limits import MAX_NEURONS
 from spikeflow.sweep.values import InputError
 
@@ -29,7 +31,7 @@ _COORDINATES = (
 )
 
 
-def listing_of(cells: Cells, kind: str | None, header: bool | None) -> Listing:
+def listing_of(cells: Cells, kind: str | None, header: bool | None, verbatim: bool) -> Listing:
     """Read the cells as an edge list or a matrix. `kind` and `header` settle what is unclear."""
     if kind != "edges" and (matrix := _as_matrix(cells, kind, header)):
         return matrix
@@ -38,22 +40,12 @@ def listing_of(cells: Cells, kind: str | None, header: bool | None) -> Listing:
             f"{len(cells)} rows and {len(cells.columns)} columns are not a square matrix"
         )
     names, cells = _split_header(cells, header)
-    if not len(cells):
-        raise InputError("there is a header, but no edge below it")
     source, target, weight = _edge_columns(cells, names)
-    labels, (u, v) = number_nodes(cells, source, target)
+    labels, (u, v) = number_nodes(cells, [source, target], verbatim)
     for word in {*(names or ())[source : source + 1], "source", "Source"} & set(labels):
         for row in np.flatnonzero(u == labels.index(word)).tolist():
             if header is None and _role(labels[v[row]]) == "target":
                 raise InputError(f"{cells.place(row)}: a second header? Remove it, or set `header`")
-    if kind is None and any(
-        is_number(label) and float(label.replace(",", ".").replace("−", "-")) % 1
-        for label in labels[:20]
-    ):
-        raise InputError(
-            f"{cells.place(0)}: the node labels are fractions; {_COORDINATES}; "
-            "else set `format: edges`"
-        )
     return Listing(
         labels, u, v, None if weight is None else cells.numbers(weight, "weight"), cells.place
     )
@@ -75,13 +67,12 @@ def matrix_listing(matrix: np.ndarray | sp.sparray, labels: list[str] | None = N
     return Listing(labels, u, v, entries.data, lambda k: f"row {u[k] + 1}, column {v[k] + 1}", True)
 
 
-def coordinates_of(cells: Cells, header: bool | None) -> tuple[list[str], np.ndarray]:
+def coordinates_of(
+    cells: Cells, header: bool | None, verbatim: bool
+) -> tuple[list[str], np.ndarray]:
     """Labels and positions: columns named x, y and z, or 2 or 3 columns after an optional label."""
     if header is None and cells.names is None:
-        header = not is_number(cells.row(0)[-1]) and any(
-            _role(name) == "x" for name in cells.row(0)
-        )
-        header = header or not any(map(is_number, cells.row(0)))
+        header = "x" in map(_role, cells.row(0)[1:]) or not any(map(is_number, cells.row(0)))
     names, cells = _split_header(cells, header)
     roles, count = [_role(name) for name in names or []], len(cells.columns)
     if "x" in roles:
@@ -108,7 +99,9 @@ def coordinates_of(cells: Cells, header: bool | None) -> tuple[list[str], np.nda
         )
     if label is None:
         return [str(node) for node in range(len(cells))], positions
-    labels, (nodes,) = number_nodes(cells, label)
+    labels, (nodes,) = number_nodes(cells, [label], verbatim)
+    if not verbatim and (last := labels[nodes[-1]]).lower() in ("total", "sum", "mean", "average"):
+        raise InputError(f"{cells.place(-1)}: {last!r} is hardly a neuron; remove the row")
     order = np.argsort(nodes, kind="stable")
     for row in order[1:][np.diff(nodes[order]) == 0][:1]:
         raise InputError(f"{cells.place(row)}: {labels[nodes[row]]!r} is listed twice; keep one")
@@ -130,8 +123,15 @@ def _as_matrix(cells: Cells, kind: str | None, header: bool | None) -> Listing |
     side = [str(label) for label in body.columns[0].to_pylist()]
     if {"source", "target"} <= set(map(_role, top)):
         return None
-    if rows == columns and top[1:] == side and not is_number(top[0]):
+    above = {label.lower(): index for index, label in enumerate(top) if index}
+    labels: list[str] | None
+    values: Sequence[int]
+    if rows == columns and not is_number(top[0]) and top[1:] == side:
         labels, values = side, range(1, columns)
+    elif (
+        rows == columns and not is_number(top[0]) and sorted(above) == sorted(map(str.lower, side))
+    ):
+        labels, values = side, [above[label.lower()] for label in side]
     elif (
         rows == columns + 1
         and header is not False
@@ -167,11 +167,14 @@ def _as_matrix(cells: Cells, kind: str | None, header: bool | None) -> Listing |
 
 
 def _split_header(cells: Cells, header: bool | None) -> tuple[list[str] | None, Cells]:
-    if cells.names is not None:
-        return cells.names, cells
-    if header is None:
+    if header is None and cells.names is None:
         header = is_text(cells.columns[0]) and _has_header(cells)
-    return (cells.row(0), cells.below(1)) if header else (None, cells)
+    names, body = (
+        (cells.row(0), cells.below(1)) if header and not cells.names else (cells.names, cells)
+    )
+    if not len(body):
+        raise InputError("there is a header, but no data below it")
+    return names, body
 
 
 def _has_header(cells: Cells) -> bool:

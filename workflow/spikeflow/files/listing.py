@@ -5,13 +5,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from spikeflow.files.cells import Cells, is_text
 from spikeflow.graph.csr import Rows
 from spikeflow.graph.pairs import pair_keys, upper_of
-from spikeflow.sweep.limits import MAX_NEURONS
 from spikeflow.sweep.values import InputError
 
 _log = logging.getLogger(__name__)
@@ -28,50 +24,6 @@ class Listing(NamedTuple):
     weight: np.ndarray | None
     place: Callable[[int], str]
     is_matrix: bool = False
-
-
-def number_nodes(cells: Cells, *indices: int) -> tuple[list[str], np.ndarray]:
-    """These columns' labels, sorted so that row order does not matter, and each cell's node."""
-    columns = [cells.columns[index] for index in indices]
-    if len({column.type for column in columns}) > 1:
-        columns = [column.cast(pa.large_string()) for column in columns]
-    encoded = pa.concat_arrays(columns).dictionary_encode(null_encoding="encode")
-    if len(encoded.dictionary) > MAX_NEURONS:
-        raise InputError(
-            f"there are {len(encoded.dictionary):,} nodes; the limit is {MAX_NEURONS:,}"
-        )
-    texts = pc.fill_null(encoded.dictionary.cast(pa.large_string()), "")
-    codes = encoded.indices.to_numpy()
-
-    def refuse(label: int, reason: str) -> None:
-        row = int(np.argmax(codes == label)) % len(cells)
-        raise InputError(f"{cells.place(row)}: {reason}")
-
-    blank = ["", "NA", "NaN", "nan"] if _mostly_whole(texts) or not is_text(columns[0]) else [""]
-    for label in np.flatnonzero(pc.is_in(texts, pa.array(blank, texts.type)))[:1]:
-        refuse(label, "a node's label is missing; fill it in or remove the row")
-    keys = texts
-    if pc.all(_is_whole(texts)).as_py():
-        keys = pc.replace_substring_regex(texts, r"^\+|\.0*$", "").cast(pa.int64())
-    order = pc.sort_indices(keys).to_numpy()
-    ranked = keys.take(order)
-    for twin in np.flatnonzero(pc.equal(ranked[1:], ranked[:-1]))[:1]:
-        one, other = texts.take(order[twin : twin + 2]).to_pylist()
-        refuse(
-            order[twin + 1],
-            f"{other!r} and {one!r} may be one node or two; spell them alike, or rename one",
-        )
-    node = np.empty(len(order), np.int32)
-    node[order] = np.arange(len(order))
-    return texts.take(order).to_pylist(), node[codes].reshape(len(indices), -1)
-
-
-def _is_whole(texts: pa.Array) -> pa.Array:
-    return pc.match_substring_regex(texts, r"^[-+]?\d{1,18}(\.0*)?$")
-
-
-def _mostly_whole(texts: pa.Array) -> bool:
-    return 2 * (pc.sum(_is_whole(texts)).as_py() or 0) > len(texts)
 
 
 def undirected(

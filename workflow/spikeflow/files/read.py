@@ -29,6 +29,7 @@ def read_network(
     threshold: float | None = None,
     absolute: bool = False,
     variable: str | None = None,
+    verbatim: bool = False,
     alpha: float = -2.5,
     weight_sd: float = DEFAULT["weight_sd"],
     seed: int = DEFAULT["seed"],
@@ -46,11 +47,11 @@ def read_network(
         if kind == "coordinates":
             if not isinstance(content, Cells):
                 raise InputError("this is a sparse matrix, not coordinates; remove `format`")
-            labels, positions = coordinates_of(content, header)
+            labels, positions = coordinates_of(content, header, verbatim)
             wired = wire(positions, alpha, weight_sd=weight_sd, seed=seed, threads=threads)
             return Network(wired.upper, wired.upper_weights, wired.positions, labels, threads)
         listing = (
-            listing_of(content, kind, header)
+            listing_of(content, kind, header, verbatim)
             if isinstance(content, Cells)
             else matrix_listing(content)
         )

@@ -35,7 +35,7 @@ def table_of(schema: pa.Schema, data: Mapping[str, Any] | list[dict[str, Any]]) 
 
 def _array(values: Any, kind: pa.DataType) -> pa.Array:
     if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
-        values = values.astype(kind.to_pandas_dtype(), copy=False)
+        values = values.astype(str(kind), copy=False)
     if isinstance(values, list) and kind == pa.string():
         values = [value if value is None else str(value) for value in values]
     return pa.array(values, kind, from_pandas=True)  # NaN is a missing value
@@ -66,9 +66,7 @@ def read(path: str | Path, names: list[str] | None = None) -> pa.Table:
 def read_array(path: str | Path, name: str) -> np.ndarray:
     """Read one column of numbers into an array of its own, holding little else in memory."""
     with _open(path) as file:
-        values = np.empty(
-            file.metadata.num_rows, file.schema_arrow.field(name).type.to_pandas_dtype()
-        )
+        values = np.empty(file.metadata.num_rows, str(file.schema_arrow.field(name).type))
         done = 0
         for batch in file.iter_batches(1 << 20, columns=[name], use_threads=False):
             values[done : done + len(batch)] = batch[0].to_numpy(zero_copy_only=False)

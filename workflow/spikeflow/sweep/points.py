@@ -20,13 +20,21 @@ _KINDS = {axis.name: axis.kind for axis in (*NETWORK_AXES, *RUN_AXES, THRESHOLD)
 
 def spell(value: Any) -> str:
     """The shortest text that reads back as exactly this value."""
-    return repr(float(value)).removesuffix(".0") if isinstance(value, float) else str(value)
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0").replace("e+", "e")
+    return str(value)
+
+
+def _escape(text: str) -> str:
+    """Percent-encoding, with ~ for %. A cluster job's wildcards cannot hold a comma, nor its log's
+    path a %."""
+    return quote(text, safe="").replace("~", "%7E").replace("%", "~")
 
 
 def folder_of(point: Point, depth: int = GRAPH) -> str:
     """The folder, below results/, of the point's network, run or graph."""
     levels = (
-        ",".join(f"{key}={quote(spell(point[key]), safe='+')}" for key in keys if key in point)
+        "+".join(f"{key}={_escape(spell(point[key]))}" for key in keys if key in point)
         for keys in _LEVELS[:depth]
     )
     return "/".join(["runs", *levels])
@@ -34,21 +42,22 @@ def folder_of(point: Point, depth: int = GRAPH) -> str:
 
 def compared_folder(name: str) -> str:
     """The folder of a graph that is measured without simulation."""
-    return f"compare/network={quote(name, safe='')}"
+    return f"compare/network={_escape(name)}"
 
 
 def point_of(folder: str) -> Point:
     """The inverse of `folder_of` and of `compared_folder`."""
     point: Point = {}
-    for assignment in folder.partition("/")[2].replace("/", ",").split(","):
+    for assignment in folder.partition("/")[2].replace("/", "+").split("+"):
         key, _, text = assignment.partition("=")
         if key in _KINDS:
             point[key] = _KINDS[key].one(key, text)
         else:
-            point[key] = unquote(text) if key == "network" else int(text)
+            point[key] = unquote(text.replace("~", "%")) if key == "network" else int(text)
     return point
 
 
 def stream_seed(folder: str) -> int:
     """The seed of the work done in a folder. It depends on nothing else in the sweep."""
-    return int.from_bytes(hashlib.sha256(folder.encode()).digest()[:8]) >> 1
+    parameters = ",".join(folder.split("+"))
+    return int.from_bytes(hashlib.sha256(parameters.encode()).digest()[:8]) >> 1

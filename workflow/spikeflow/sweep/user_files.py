@@ -12,6 +12,7 @@ OPTIONS = {
     "header": YES_OR_NO,
     "threshold": Kind("a number", float),
     "absolute": YES_OR_NO,
+    "verbatim": YES_OR_NO,
 }
 _LONGEST_NAME = 48  # in bytes, each of which may take three characters in a folder's name
 
