@@ -15,6 +15,7 @@ from spikeflow.dynamics.state import (
     field_of,
     is_candidate,
     overlaps,
+    prefetch_neighbours,
     prefetch_row,
     unlisted,
 )
@@ -53,6 +54,7 @@ def _lower_floor(synapses: Synapses, state: State, u: int, side: int) -> None:
     field, reach = field_of(state, u, side), state.clock[0].reach
     if field.value >= field.floor:
         return
+    prefetch_neighbours(synapses, state, u)
     old, new = field.floor, field.value - state.clock[0].margin
     field.floor, found = new, uint64(0)
     for k in entries(synapses.start, u):

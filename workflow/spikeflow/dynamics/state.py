@@ -11,6 +11,7 @@ from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import kernel, step
 
 UP, DOWN = 0, 1
+_NEURONS_IN_CACHE = 80_000
 
 
 def field_type(integer: np.dtype) -> np.dtype:
@@ -129,6 +130,14 @@ def prefetch_row(synapses: Synapses, u: int) -> None:
     for k in range(synapses.start[u], synapses.start[u + 1] + 15, 16):
         prefetch(synapses.neighbour, k)
         prefetch(synapses.weight, k)
+
+
+@step
+def prefetch_neighbours(synapses: Synapses, state: State, u: int) -> None:
+    """Start loading the fields of u's neighbours, if they are unlikely to be in the cache."""
+    if len(state.charge) > _NEURONS_IN_CACHE:
+        for k in entries(synapses.start, u):
+            prefetch(state.field, 2 * synapses.neighbour[k])
 
 
 @kernel

@@ -5,7 +5,7 @@ from numba import uint64
 from spikeflow.dynamics.extras import put_to_sleep
 from spikeflow.dynamics.fixed_point import Synapses
 from spikeflow.dynamics.repair import keep_window, repair_floors, set_field
-from spikeflow.dynamics.state import DOWN, UP, State, field_of, unlisted
+from spikeflow.dynamics.state import DOWN, UP, State, field_of, prefetch_neighbours, unlisted
 from spikeflow.graph.csr import entries
 from spikeflow.kernel.jit import step
 
@@ -47,6 +47,7 @@ def _step(synapses: Synapses, state: State, u: int, direction: int) -> None:
 def _shift_empty_neighbours(synapses: Synapses, state: State, u: int, direction: int) -> None:
     """u steps between 0 and 1, which changes UP of its empty neighbours."""
     never = state.clock[0].never
+    prefetch_neighbours(synapses, state, u)
     for k in entries(synapses.start, u):
         x = synapses.neighbour[k]
         shift = 2 * direction * synapses.weight[k] * (field_of(state, x, DOWN).value == never)

@@ -210,8 +210,3 @@ def _settle(out: Rows, work: _Work, touched: int, level: int) -> tuple[int, int]
     store(work.sizes, level, sizes)
     store(work.active, level, active)
     return int64(gained), edges
-
-
-def batches(sources: np.ndarray) -> list[np.ndarray]:
-    """The sources, LANES at a time."""
-    return [sources[first : first + LANES] for first in range(0, len(sources), LANES)]
