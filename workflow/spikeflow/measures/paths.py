@@ -13,13 +13,12 @@ from spikeflow.kernel.lanes import LANES, WORDS
 from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import parallel_map
-from spikeflow.measures.bfs import Search
+from spikeflow.measures.bfs import Search, batches
 from spikeflow.measures.components import find_components
 from spikeflow.sweep.parameters import DEFAULT, checked_values
 
 CONFIDENCE = 0.95
 _PILOT_SOURCES = 2 * LANES
-_THIN = 3  # nodes at each distance from a source
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,7 @@ def path_lengths(
             checked(graph, "graph", symmetric=not directed, threads=threads), directed, threads, bar
         )
         if precision is None or len(survey.eligible) <= 2 * _PILOT_SOURCES:
-            survey.search(survey.eligible, batch=survey.best_batch())
+            survey.search(survey.eligible)
             return survey.result()
         # Two stages (Stein): a pilot sets the size once, so stopping does not favour lucky samples.
         shuffled = generator(seed, 6).permutation(survey.eligible)
@@ -108,7 +107,6 @@ class _Survey:
         self._components = find_components(*((out, into) if directed else (out,)), patch=LANES)
         self._search = Search(out, into, self._components)
         self._directed, self._threads, self._bar = directed, threads, bar
-        self._is_sparse = len(out.neighbour) < _THIN * len(out.start)
         has_edge = out.start[1:] > out.start[:-1]
         self.eligible = self._components.order[has_edge[self._components.order]]
         self._eccentricity = np.where(has_edge, -1, 0).astype(np.int32)
@@ -116,36 +114,27 @@ class _Survey:
         self._groups = np.empty((2, 0))  # pairs and their total length, for each 64 sources
         self._farthest = (0, 0, 0)
 
-    def search(self, sources: np.ndarray, counted: bool = True, batch: int = LANES) -> None:
+    def search(self, sources: np.ndarray, counted: bool = True) -> None:
         """Search from these sources. Those not `counted` only tighten the diameter's bounds."""
         lock, total = threading.Lock(), self._searched + len(sources)
 
-        def run(some: np.ndarray) -> np.ndarray:
-            found = self._search.run(some)
+        def run(batch: np.ndarray) -> np.ndarray:
+            found = self._search.run(batch)
             depth = len(found.counts) - 1
             with lock:
-                self._eccentricity[some] = found.eccentricity
+                self._eccentricity[batch] = found.eccentricity
                 self._farthest = max(self._farthest, (depth, *found.farthest))
                 if counted:
                     if depth >= len(self._counts):
                         self._counts = np.pad(self._counts, (0, depth + 1 - len(self._counts)))
                     self._counts[: depth + 1] += found.counts.sum(axis=1)
-                    self._searched += len(some)
+                    self._searched += len(batch)
                     self._bar.show(self._searched, total)
             return np.array([found.counts.sum(axis=0), np.arange(depth + 1) @ found.counts])
 
-        batches = [sources[first : first + batch] for first in range(0, len(sources), batch)]
-        groups = parallel_map(run, batches, self._threads)
+        groups = parallel_map(run, batches(sources), self._threads)
         if counted:
             self._groups = np.hstack([self._groups, *groups])
-
-    def best_batch(self) -> int:
-        """On a long, thin graph no two sources share a step, and a small batch stays in the cache."""
-        if self._is_sparse and len(self.eligible) > LANES:
-            counts = self._search.run(self.eligible[len(self.eligible) // 2 :][:1]).counts
-            if len(counts) > LANES and counts.sum() < _THIN * len(counts):
-                return LANES // WORDS
-        return LANES
 
     def estimate(self) -> tuple[float, float]:
         """The average length and the half-width of its interval, by the ratio estimator."""
