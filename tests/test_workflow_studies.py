@@ -31,7 +31,11 @@ def spikeflow(*arguments, cwd=None):
 )
 def test_a_mistake_stops_the_workflow_before_any_job(tmp_path, config, message):
     output = Workflow(tmp_path, **config).run(ok=False)
-    assert message in output and "Traceback" not in output and not (tmp_path / "results").exists()
+    assert (
+        message in output.splitlines()[-1]
+        and "File " not in output
+        and not (tmp_path / "results").exists()
+    )
 
 
 def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):

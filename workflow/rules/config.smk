@@ -33,7 +33,7 @@ for path in (Path("config/config.yaml"), WORKFLOW.parent / "config/config.yaml")
 try:
     sweep = Sweep.parse(config, given)
 except InputError as error:
-    raise WorkflowError(f"spikeflow: {error}") from None
+    sys.exit(f"spikeflow: {error}")  # a WorkflowError would add a traceback
 
 deployment = {str(method) for method in workflow.deployment_settings.deployment_method}
 CORES = workflow.resource_settings.cores or 1
