@@ -20,7 +20,9 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
     run = nearest(nearest(runs, "radius", [_RADIUS]), "alpha", [_ALPHA]).iloc[0]
     folder = results / run.folder
     flow = read_array(folder / "graph.parquet", "flow")
-    busiest = np.argsort(flow, kind="stable")[-_SYNAPSES:]
+    least = np.partition(flow, -_SYNAPSES)[-_SYNAPSES] if len(flow) > _SYNAPSES else 0
+    enough = np.flatnonzero(flow >= least)
+    busiest = enough[np.argsort(flow[enough], kind="stable")[-_SYNAPSES:]]
     ends = np.column_stack(
         [read_array(folder / "graph.parquet", end)[busiest] for end in ("source", "target")]
     )

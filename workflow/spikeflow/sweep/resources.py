@@ -10,7 +10,7 @@ from spikeflow.sweep.shapes import Size, expected_size
 
 
 class Cost(NamedTuple):
-    """Fitted to the benchmarks of the default sweep: see docs/cluster.md."""
+    """Fitted to measured runs; benchmarks/stages.py checks the fit."""
 
     start_mb: float
     bytes_per_synapse: float
@@ -20,8 +20,8 @@ class Cost(NamedTuple):
 _COSTS = {
     "generate": Cost(300, 40, 0.3),
     "import": Cost(300, 300, 2),
-    "simulate": Cost(400, 105, 0.5),
-    "extract": Cost(200, 70, 0.3),
+    "simulate": Cost(400, 85, 0.5),
+    "extract": Cost(200, 45, 0.3),
     "path_lengths": Cost(320, 45, 0.3),
     "clustering": Cost(320, 45, 0.3),
     "analysis": Cost(450, 220, 10),
