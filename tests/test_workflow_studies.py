@@ -1,6 +1,7 @@
 """The real workflow, on users' files, odd points, mistakes and interruptions."""
 
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -187,3 +188,19 @@ def test_the_command(tmp_path):
         1,
         "spikeflow: nothing.csv: there is no such file\n",
     )
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to confine a process")
+def test_simulations_do_not_outnumber_the_real_cores(tmp_path):
+    one_core = {min(os.sched_getaffinity(0))}
+    command = Workflow(tmp_path, radius=1, alpha=-2.5, beta="[50,100]").command(
+        "tables", "--until", "simulate"
+    )
+    output = subprocess.run(
+        command,
+        preexec_fn=lambda: os.sched_setaffinity(0, one_core),
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stderr
+    assert re.findall(r"(rule|Rule:) simulate", output) == ["rule", "Rule:"] * 2

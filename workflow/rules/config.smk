@@ -40,6 +40,11 @@ CORES = workflow.resource_settings.cores or 1
 jobs = Jobs(sweep, CORES, in_conda="conda" in deployment)
 ENVIRONMENT = "../../envs/spikeflow.yaml"
 
+# Long jobs that share a core evict each other's cache, which costs more than waiting a turn.
+# `nodes` is set only when jobs go to a cluster.
+if workflow.resource_settings.nodes is None:
+    workflow.register_resource("busy_cores", available_cores())
+
 # A file is whole or absent, so a job that was cut short only has to be run again.
 if workflow.dag_settings:
     workflow.dag_settings.force_incomplete = True

@@ -63,7 +63,7 @@ def plot(
     legend: dict[str, Look] = {}
     for name, rows in table.groupby("_colour", sort=False):
         if text := " ".join(filter(None, [name, label and label(rows)])):
-            legend[text] = looks[name]
+            legend[text if name else text.strip("()")] = looks[name]
     for facet, row_of_axes in zip(facets, grid, strict=True):
         for panel, axes in zip(panels, row_of_axes, strict=True):
             rows = table[table._facet == facet]

@@ -16,7 +16,7 @@ _SYNAPSES, _RADIUS, _ALPHA = 2500, 10, -2.5
 
 
 def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
-    """A neuron's area shows its degree in the subgraph, so that hubs stand out."""
+    """A neuron's area shows the flow through it in the subgraph, so that hubs stand out."""
     run = nearest(nearest(runs, "radius", [_RADIUS]), "alpha", [_ALPHA]).iloc[0]
     folder = results / run.folder
     flow = read_array(folder / "graph.parquet", "flow")
@@ -56,28 +56,32 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
         else:
             axes.set(xticks=[], yticks=[])
 
-    neurons, degree = np.unique(ends, return_counts=True)
+    neurons, place = np.unique(ends.ravel(), return_inverse=True)
+    through = np.bincount(place, np.repeat(flow[busiest], 2).clip(1))
     line_colour, neuron_colour = palette(2)
-    area = 110 / max(degree.max(initial=0), 10)
+    area = 200 / through.max(initial=1)
     axes.add_collection(
         LineCollection(list(lines), colors=[line_colour], linewidths=0.35, alpha=0.45)
     )
     axes.scatter(
         points[neurons, 0],
         points[neurons, 1],
-        s=area * degree,
+        s=area * through,
         color=neuron_colour,
         edgecolor="white",
         linewidth=0.25,
         zorder=2,
     )
-    if len(degree):
-        shown = sorted({1, max(degree.max() // 4, 1), degree.max()})
+    if len(through):
+        shown = 10.0 ** (np.floor(np.log10(through.max())) - np.array([1, 0]))
         handles = [
             axes.scatter([], [], s=area * each, color=neuron_colour, linewidth=0) for each in shown
         ]
         figure.legend(
-            handles, [f"degree {each}" for each in shown], loc="outside lower center", ncols=3
+            handles,
+            [f"{each:,.0f} units passed" for each in shown],
+            loc="outside lower center",
+            ncols=2,
         )
     stated = describe(run, list(dict.fromkeys(["radius", "alpha", *varying_axes(runs)])))
     axes.set_title(
