@@ -25,7 +25,7 @@ def run(job: Job) -> None:
     table = pa.concat_tables(parts)
     job.write(name, table.schema, table)
     write_readable(job.folder / name, table, name, "csv")
-    save(
-        import_module(f"spikeflow.analyses.{name}").figure(table.to_pandas()),
-        job.results / "figures" / name,
-    )
+    # Sorted so that each α has the colour that it has in the paper's figures.
+    drawn = table.to_pandas().sort_values("alpha", ascending=False, kind="stable")
+    figure = import_module(f"spikeflow.analyses.{name}").figure(drawn)
+    save(figure, job.results / "figures" / name)
