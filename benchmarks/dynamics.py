@@ -1,4 +1,4 @@
-"""The engine beside the plain Metropolis loop: `python benchmarks/dynamics.py` (four minutes)."""
+"""The engine beside the plain Metropolis loop: `python benchmarks/dynamics.py` (three minutes)."""
 
 from typing import Any
 

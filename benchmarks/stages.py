@@ -34,7 +34,6 @@ if __name__ == "__main__":
         {
             "stage": job.stage,
             "radius": int(job.radius),
-            "seconds": job.seconds,
             "CPU seconds": job.cpu_seconds,
             "CPU ns / synapse": 1e9 * job.cpu_seconds / job.synapses,
             "CPU ns / transfer": 1e9 * job.cpu_seconds / job.transfers,
