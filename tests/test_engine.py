@@ -156,9 +156,13 @@ def check_invariants(engine, weights):
 @pytest.mark.parametrize("tuning", TUNINGS)
 def test_invariants_hold_and_fallbacks_are_reached(tuning):
     reached = set()
-    for seed, (beta, charge) in enumerate([(100, 60), (100, 3), (1, 8), (0, 2), (np.inf, 300)]):
+    piled = 200 * (np.arange(70) == 0)  # as it spreads, extras outnumber the planned ticks
+    cases = [(100, 60), (100, 3), (1, 8), (0, 2), (np.inf, 300), (0, piled)]
+    for seed, (beta, charge) in enumerate(cases):
         weights = random_weights(70, 0.8 if seed % 2 else 0.2, seed)
-        options = TUNINGS[tuning]._replace(extras_per_entry=TUNINGS[tuning].extras_per_entry / 8)
+        options = TUNINGS[tuning]
+        if tuning == "cramped":  # this network has far more entries than the tiny one
+            options = options._replace(extras_per_entry=0.02)
         with Team(2) as team:
             engine = Engine(fixed(weights), np.full(70, charge), beta, seed, team, tuning=options)
             for stop in np.geomspace(1, 40_000 if beta > 1 else 3000, 40).astype(int):
