@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import spikeflow
-from spikeflow.sweep.parameters import DEFAULT
 from spikeflow.sweep.settings import EXACT_PATHS_UP_TO
 from spikeflow.sweep.user_files import OPTIONS
 from spikeflow.sweep.values import InputError
@@ -97,7 +96,9 @@ def _init(folder: Path) -> None:
 
 
 def _measure(file: str, exact: bool, **reading: object) -> None:
+    from spikeflow.measures.paths import precision_for
     from spikeflow.measures.rows import clustering_columns, edge_density, path_columns
+    from spikeflow.sweep.config import Sweep
     from spikeflow.sweep.points import compared_folder, stream_seed
     from spikeflow.sweep.user_files import default_name
 
@@ -105,9 +106,7 @@ def _measure(file: str, exact: bool, **reading: object) -> None:
     nodes, edges = len(network.labels), len(network.upper_weights)
     paths = spikeflow.path_lengths(
         network.weights,
-        precision=None
-        if exact or nodes <= EXACT_PATHS_UP_TO.default
-        else DEFAULT["path_precision"],
+        precision=None if exact else precision_for(nodes, Sweep.parse().config),
         seed=stream_seed(compared_folder(default_name(Path(file)))),  # as under `compare`
         progress=True,
     )

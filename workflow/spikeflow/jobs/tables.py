@@ -34,9 +34,10 @@ def run(job: Job) -> None:
     lengths = table_of(
         PATH_LENGTHS, [each for row in rows for each in length_rows(job.results, row)]
     )
-    summary = table_of(SUMMARY, summary_rows(runs.to_pandas()))
-    table1 = table_of(TABLE1, table1_rows(runs.to_pandas()))
-    verdicts = claim_rows(runs.to_pandas(), lengths.to_pandas())
+    frame = runs.to_pandas()
+    summary = table_of(SUMMARY, summary_rows(frame))
+    table1 = table_of(TABLE1, table1_rows(frame))
+    verdicts = claim_rows(frame, lengths.to_pandas())
     claims = table_of(CLAIMS, verdicts)
     timings = table_of(TIMINGS, timing_rows(job.results, points))
     tables = {
