@@ -10,7 +10,6 @@ from scipy import stats
 import oracle
 from conftest import random_weights
 from spikeflow.dynamics.engine import Engine
-from spikeflow.dynamics.extras import VACANT
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.schedule import Tuning
 from spikeflow.dynamics.state import REVERSED
@@ -28,7 +27,7 @@ TIGHT = Tuning(
     extras_per_entry=2,
 )
 # Here the near lists and the table of extras overflow as well.
-CRAMPED = TIGHT._replace(near_capacity=1, extras_per_entry=0.15, ticks_per_neuron=0.7)
+CRAMPED = TIGHT._replace(near_groups=1, extras_per_entry=0.15, ticks_per_neuron=0.7)
 TUNINGS = {"usual": Tuning(), "tight": TIGHT, "cramped": CRAMPED}
 TINY = np.array(
     [
@@ -61,7 +60,7 @@ def test_states_follow_the_transition_matrix(tuning, beta):
             engine = Engine(weights, start, beta, seed, team, tuning=TUNINGS[tuning])
             for stop in stops:
                 run_to(engine, stop)
-                seen[stop][tuple(engine.state.charge)] += 1
+                seen[stop][tuple(engine.charge)] += 1
             transfers.append(engine.transfers)
 
     law, expected_transfers = np.eye(len(states))[states.index(tuple(start))], 0
@@ -98,7 +97,7 @@ def test_ensemble_matches_the_plain_loop(tuning, beta):
                     weights, *np.nonzero(weights), charge, beta, stop - done, rng
                 )
                 for rows, held, sent in (
-                    (ours, engine.state.charge, engine.flow),
+                    (ours, engine.charge, engine.flow),
                     (plain, charge, flow),
                 ):
                     rows[-1] += [
@@ -114,9 +113,11 @@ def test_ensemble_matches_the_plain_loop(tuning, beta):
 def check_invariants(engine, weights):
     """The five of dynamics/state.py, from their definitions."""
     state, clock, never = engine.state, engine.state.clock[0], engine.fixed.never
-    weights, joined, charge = weights / engine.fixed.unit, weights != 0, state.charge.astype(int)
+    weights, joined, charge = weights / engine.fixed.unit, weights != 0, engine.charge.astype(int)
     gap = charge[:, None] - charge
-    value, floor = (state.field[part].reshape(-1, 2).astype(int) for part in ("value", "floor"))
+    value, floor = (array[:, :-1].T.astype(int) for array in (state.field, state.floor))
+    assert (value[:, 0] == floor[:, 0])[charge == 0].all()
+    value[:, 0] += state.spare * (charge == 0)
     assert (value[:, 0] == (weights * (abs(gap + 1) - abs(gap))).sum(axis=1)).all()
     assert (
         value[:, 1] == np.where(charge, (weights * (abs(gap - 1) - abs(gap))).sum(axis=1), never)
@@ -128,10 +129,10 @@ def check_invariants(engine, weights):
     assert ((low <= charge) & (charge <= high))[charge > 0].all()
     overlap = joined & (low[:, None] <= high) & (low <= high[:, None])
     assert (state.window["near"] == overlap.sum(axis=1)).all()
-    for u in np.flatnonzero(state.window["near"] <= state.near.shape[1]):
-        listed = state.near[u, : state.window["near"][u]]
+    for u in np.flatnonzero(state.window["near"] <= state.near["weight"][0].size):
+        listed = state.near["neighbour"][u].ravel()[: state.window["near"][u]]
         assert sorted(listed) == list(np.flatnonzero(overlap[u]))
-        assert (state.near_weight[u, : len(listed)] == weights[u, listed]).all()
+        assert (state.near["weight"][u].ravel()[: len(listed)] == weights[u, listed]).all()
 
     def candidates(down, up):
         return joined & (
@@ -140,13 +141,13 @@ def check_invariants(engine, weights):
 
     now = candidates(floor[:, 1], floor[:, 0])
     assert (state.outgoing["planned"] + state.outgoing["extras"] == now.sum(axis=1)).all()
-    if clock["slots"] <= len(state.extra):
+    if clock["slots"] <= len(state.next_in_chain):
         (plan,) = [plan for plan in engine._plans if plan.lists.window is state.window]
         listed = candidates(plan.forecast["down_floor"], plan.forecast["up_floor"]).astype(int)
         assert listed.sum() == clock["planned"]
         assert listed[plan.ticks["source"], plan.ticks["target"]].all()
-        extras = state.extra[: clock["slots"]]
-        extras = extras[extras["entry"] != VACANT]
+        extras = state.pair[: clock["opened"]]
+        extras = extras[extras["source"] != len(charge)]
         np.add.at(listed, (extras["source"], extras["target"]), 1)
         assert (listed == now).all()
 
@@ -171,20 +172,19 @@ def test_invariants_hold_and_fallbacks_are_reached(tuning):
                     going = engine.advance(stop) and not engine.is_stuck()
                     check_invariants(engine, weights)
                     state, clock = engine.state, engine.state.clock[0]
-                    entry = state.extra["entry"][: clock["slots"]]
+                    extras = state.pair[: min(clock["slots"], clock["opened"])]
                     happened = {
-                        "near list overflowed": (state.window["near"] > state.near.shape[1]).any(),
-                        "extras overflowed": clock["slots"] > len(state.extra),
-                        "log filled": clock["transfers"] == len(engine._logs[0]),
-                        "slot vacated": (entry == VACANT).any(),
-                        "reversed entry": ((entry >= REVERSED) & (entry != VACANT)).any(),
+                        "near list overflowed": state.window["near"].max()
+                        > 8 * options.near_groups,
+                        "extras overflowed": clock["slots"] > len(state.next_in_chain),
+                        "slot vacated": (extras["source"] == 70).any(),
+                        "reversed entry": (extras["entry"] >= REVERSED).any(),
                     }
                     reached |= {name for name, did in happened.items() if did}
         flow = sp.csr_array((engine.flow, np.nonzero(weights)), weights.shape)
-        assert (flow.sum(axis=0) - flow.sum(axis=1) == engine.state.charge - charge).all()
+        assert (flow.sum(axis=0) - flow.sum(axis=1) == engine.charge - charge).all()
     assert reached >= {"near list overflowed", "slot vacated", "reversed entry"}
     assert tuning != "cramped" or "extras overflowed" in reached
-    assert tuning != "tight" or "log filled" in reached
 
 
 @pytest.mark.parametrize("tuning", TUNINGS)
@@ -200,7 +200,7 @@ def test_trajectory_ignores_threads_stops_and_restarts(tuning):
                         saved = {name: array.copy() for name, array in engine.save().items()}
                         engine = Engine(weights, np.full(120, 200), 100, 5, team, saved, options)
         assert epoch > 3
-        return engine.state.charge.tolist(), engine.flow.tolist(), engine.transfers
+        return engine.charge.tolist(), engine.flow.tolist(), engine.transfers
 
     assert (
         final(1)

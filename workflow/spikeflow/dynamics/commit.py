@@ -3,109 +3,78 @@
 import numpy as np
 from numba import int64, uint64
 
-from spikeflow.dynamics.extras import VACANT
 from spikeflow.dynamics.fixed_point import Synapses
-from spikeflow.dynamics.lookahead import BATCH, warm_caches
-from spikeflow.dynamics.rates import next_exponential, schedule_extra, update_rates, update_skips
-from spikeflow.dynamics.state import DOWN, REVERSED, UP, State, energy_change, field_of
+from spikeflow.dynamics.lookahead import guess_transfers, warm_caches
+from spikeflow.dynamics.rates import pair_of, queue_ticks
+from spikeflow.dynamics.state import QUEUE, REVERSED, State, energy_change, has_move_below
 from spikeflow.dynamics.transfer import transfer
 from spikeflow.kernel.jit import kernel, step
+from spikeflow.kernel.random import exponential
 
+BATCH = QUEUE // 4
 EPOCH_OVER, AT_LIMIT, PAUSED = range(3)
 
 
 @step
-def accepts(state: State, change: int) -> bool:
+def accepts(state: State, change: int, tick: int) -> bool:
     """True with probability min(1, exp(-β ΔE))."""
     clock = state.clock[0]
-    if change <= 0 or change > clock.reach:
-        return change <= 0
-    return clock.beta * change <= next_exponential(state)
+    if change > clock.reach:
+        return False
+    return change <= 0 or clock.beta * change <= exponential(clock.heat_key, tick)
 
 
 @kernel
 def commit(
-    synapses: Synapses,
-    state: State,
-    ticks: np.ndarray,
-    waits: np.ndarray,
-    sent: np.ndarray,
-    limit: int,
-    patience: int,
+    synapses: Synapses, state: State, waits: np.ndarray, sent: np.ndarray, limit: int, patience: int
 ) -> int:
-    """Run to the epoch's end, to iteration `limit` or for `patience` rounds, and say which.
+    """Run to the epoch's end, to iteration `limit` or for `patience` batches, and say which.
 
     Each transfer's entry is logged in `sent`. Stopping uses no random number, so calling again
     goes on along the same trajectory.
     """
     clock = state.clock[0]
-    warm = clock.ticks
     for _ in range(patience):
-        if (
-            clock.ticks == len(ticks)
-            or clock.transfers == len(sent)
-            or clock.slots > len(state.extra)
-        ):
+        if clock.ticks == len(waits) or clock.slots > len(state.next_in_chain):
             return EPOCH_OVER
-        if clock.ticks >= warm:
-            warm = min(clock.ticks + BATCH, len(ticks))
-            warm_caches(synapses, state, ticks[clock.ticks : warm])
-        _pass_rejections(state, ticks, waits, min(warm - 1, clock.ticks + clock.until_extra), limit)
-
-        is_extra = clock.until_extra == 0
-        pair = state.extra[uint64(clock.next_slot)] if is_extra else ticks[uint64(clock.ticks)]
-        wait = clock.extra_wait if is_extra else waits[uint64(clock.ticks)]
-        skipped = int(wait * clock.skip_scale)
-        if clock.iterations + skipped >= limit:
+        is_tested = clock.test_every and clock.ticks % clock.test_every == 0
+        if is_tested and not has_move_below(synapses, state, 0):
+            return EPOCH_OVER
+        batch = clock.ticks - clock.ticks % BATCH
+        for first in range(max(clock.queued, batch), batch + 2 * BATCH, BATCH):
+            queue_ticks(state, first, first + BATCH)
+            guess_transfers(state, first, min(first + BATCH, len(waits)))
+        clock.queued = batch + 2 * BATCH
+        if not _decide(synapses, state, waits[: batch + BATCH], sent, limit):
             return AT_LIMIT
-        clock.iterations += skipped
-        clock.ticks += not is_extra
-        clock.until_extra -= 1
-
-        slots, skippable = clock.slots, clock.skippable
-        _iterate(synapses, state, pair.source, pair.target, pair.entry, sent)
-        if clock.slots != slots:
-            update_rates(state)
-        elif clock.skippable != skippable:
-            update_skips(state)
-        if clock.until_extra < 0:
-            schedule_extra(state)
     return PAUSED
 
 
 @step
-def _iterate(
-    synapses: Synapses, state: State, u: int, v: int, entry: int, sent: np.ndarray
-) -> None:
-    """One iteration of the model, unless the pair is not one that the model draws."""
+def _decide(
+    synapses: Synapses, state: State, waits: np.ndarray, sent: np.ndarray, limit: int
+) -> bool:
+    """Decide ticks while they have waits and the queue holds. Returns False at the limit."""
     clock = state.clock[0]
-    if entry == VACANT or state.charge[u] == 0:
-        return
-    clock.iterations += 1
-    if accepts(state, energy_change(synapses, state, u, v, entry % REVERSED)):
-        transfer(synapses, state, u, v)
-        sent[uint64(clock.transfers)] = entry
-        clock.transfers += 1
-
-
-@step
-def _pass_rejections(
-    state: State, ticks: np.ndarray, waits: np.ndarray, end: int, limit: int
-) -> None:
-    """Count the planned ticks that are plainly rejected, up to the first that may not be."""
-    clock = state.clock[0]
-    at, iterations = uint64(clock.ticks), clock.iterations
-    while at < uint64(end):
-        u, v = ticks[at].source, ticks[at].target
-        after = iterations + int(waits[at] * clock.skip_scale) + (state.charge[u] > 0)
-        change = field_of(state, u, DOWN).value + field_of(state, v, UP).value
-        if change <= clock.reach or state.charge[u] == state.charge[v] + 1 or after >= limit:
-            break
-        at, iterations = at + uint64(1), after
-    passed = int64(at) - clock.ticks
-    clock.iterations = iterations
-    clock.ticks += passed
-    clock.until_extra -= passed
+    tick, iterations = uint64(clock.ticks), clock.iterations
+    while tick < uint64(len(waits)):
+        skipped = int(waits[tick] * clock.skip_scale)
+        if iterations + skipped >= limit:
+            clock.ticks, clock.iterations = tick, iterations
+            return False
+        pair = pair_of(state, tick)
+        u, v, entry = pair.source, pair.target, pair.entry
+        iterations += skipped + (state.charge[u] > 0)  # the model draws no empty source
+        tick += uint64(1)
+        if accepts(state, energy_change(synapses, state, u, v, entry), tick):
+            warm_caches(synapses, state, tick)
+            transfer(synapses, state, u, v)
+            sent[uint64(clock.transfers)] = entry
+            clock.transfers += 1
+            if not clock.queued:
+                break
+    clock.ticks, clock.iterations = tick, iterations
+    return True
 
 
 @kernel

@@ -3,30 +3,34 @@
 import math
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
-from spikeflow.dynamics.commit import AT_LIMIT, PAUSED, commit, tally
+from spikeflow.dynamics.commit import AT_LIMIT, BATCH, PAUSED, commit, tally
 from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import TREND, Observed, make_forecast
-from spikeflow.dynamics.lookahead import BATCH
 from spikeflow.dynamics.plan import Plan
-from spikeflow.dynamics.rates import STOCK
 from spikeflow.dynamics.repair import adopt
 from spikeflow.dynamics.schedule import Position, Tuning, schedule, ticks_per_epoch
 from spikeflow.dynamics.state import (
     CLOCK,
+    DOWN,
+    NOBODYS_CHARGE,
     PAIR,
+    QUEUE,
+    UP,
     State,
     compute_fields,
-    field_type,
     has_move_below,
     total_energy,
 )
 from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
 from spikeflow.kernel.threads import Team, map_rows
+from spikeflow.kernel.vectors import WIDTH
+
+_ENTRIES_PER_CALL = 2**25  # Ctrl-C has to wait for the kernel
 
 
 class Engine:
@@ -46,13 +50,16 @@ class Engine:
         self._synapses = synapses = fixed.synapses
         neurons, entries = len(charge), len(synapses.neighbour)
         most_ticks = ticks_per_epoch(fixed, tuning, neurons)
-        self._plans = [Plan(fixed, tuning.near_capacity, most_ticks) for _ in range(2)]
+        slots = int(tuning.extras_per_entry * entries)
+        self._plans = [Plan(fixed, tuning.near_groups, slots, most_ticks) for _ in range(2)]
         self._logs = [np.empty(most_ticks, np.uint32) for _ in range(2)]
         self._untallied = self._logs[0][:0]
-        self._table = np.empty(entries + 1, np.uint64)
+        self._table = np.empty(entries, PAIR)
         self._in_epoch = False
-        slots = int(tuning.extras_per_entry * entries)
+        self._plan_next: Callable[[], None] = lambda: None
         self.state = _blank_state(saved["charge"] if saved else charge, self._plans[0], slots)
+        self.charge = self.state.charge[:neurons]
+        self.state.field[DOWN, neurons] = fixed.never
         self._clock = clock = self.state.clock[0]
         clock["never"], clock["beta"] = fixed.never, beta * fixed.unit
         reach = LARGEST_EXPONENTIAL / (beta * fixed.unit) if beta * fixed.unit else math.inf
@@ -85,7 +92,7 @@ class Engine:
     @property
     def energy(self) -> float:
         """Eq. 2."""
-        return total_energy(self._synapses, self.state.charge) * self.fixed.unit
+        return total_energy(self._synapses, self.charge) * self.fixed.unit
 
     def is_frozen(self) -> bool:
         """Whether no move lowers the energy."""
@@ -95,29 +102,33 @@ class Engine:
         """Whether no move can be accepted, so that every later iteration is a rejection."""
         return not has_move_below(self._synapses, self.state, self._reach + 1)
 
-    def advance(self, limit: int) -> bool:
-        """Finish an epoch and return True, or stop after exactly `limit` iterations of the run."""
+    def advance(self, limit: int, until_frozen: bool = False) -> bool:
+        """Finish an epoch and return True, or stop after exactly `limit` iterations of the run.
+
+        With `until_frozen`, an epoch also ends when a test finds that no move lowers the energy.
+        """
         at, clock = self._at, self._clock
         plan, log = self._plans[at.epoch % 2], self._logs[at.epoch % 2]
+        # A large network is frozen only for moments, between thermal moves, so tests are frequent.
+        clock["test_every"] = until_frozen * BATCH * (1 + len(self.charge) // BATCH)
         chain = partial(self._commit, plan, log, limit)
         if self._in_epoch:
             self._tally()
             logged, status = int(clock["transfers"]), chain()
         else:
-            self.state = self.state._replace(**plan.lists._asdict())
-            clock["planned"], clock["margin"] = plan.candidates, at.margin
-            clock["wait_key"], clock["slot_key"] = stream_keys(self._seed, 5, at.epoch, count=2)
-            length = len(plan.ticks) / max(plan.candidates, 1)
-            planner = self._planner(at.epoch + 1, length, plan.candidates)
-            tasks: list[Callable[[], Any]] = [chain, planner, self._tally]
+            self._begin_epoch(plan)
+            # A lone thread plans last, in case the run ends first.
+            beside = [self._plan_next] if self._team.size > 1 else []
+            tasks: list[Callable[[], Any]] = [chain, *beside, self._tally]
             logged, status = 0, self._team.run(tasks)[0]
         self._untallied = log[logged : clock["transfers"]]
         at.transfers += len(self._untallied)
         at.iterations = int(clock["iterations"])
         if status == AT_LIMIT:
             return False
+        self._plan_next()
         self._in_epoch = False
-        at.past = int(clock["ticks"]) / max(plan.candidates, 1)
+        at.past = int(clock["ticks"]) / max(plan.candidates + int(clock["opened"]) // 2, 1)
         at.time += at.past
         at.epoch += 1
         return True
@@ -125,7 +136,7 @@ class Engine:
     def save(self) -> dict[str, np.ndarray]:
         """All that is needed to go on from here. Call it between epochs."""
         return {
-            "charge": self.state.charge,
+            "charge": self.charge,
             "flow": self.flow,
             "trend": self._trend,
             "forecast": self._plans[self._at.epoch % 2].forecast,
@@ -135,7 +146,7 @@ class Engine:
 
     def release(self) -> None:
         """Free the working memory. The engine cannot go on."""
-        del self.state, self._plans, self._table
+        del self.state, self._plans, self._plan_next, self._table, self._logs, self._untallied
 
     def _restore(self, saved: dict[str, np.ndarray]) -> None:
         self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})
@@ -146,18 +157,22 @@ class Engine:
         plan.forecast[:] = saved["forecast"]
         plan.draw(self._table, self._reach, at.duration, self._seed, at.epoch)
 
+    def _begin_epoch(self, plan: Plan) -> None:
+        at, clock = self._at, self._clock
+        self.state = self.state._replace(**plan.lists._asdict())
+        self.state.floor[:, :-1] = plan.forecast["up_floor"], plan.forecast["down_floor"]
+        clock["planned"], clock["margin"] = plan.candidates, at.margin
+        clock["slot_key"], clock["heat_key"] = stream_keys(self._seed, 5, at.epoch, count=2)
+        length = len(plan.ticks) / max(plan.candidates, 1)
+        self._plan_next = self._planner(at.epoch + 1, length, plan.candidates)
+        adopt(self._synapses, self.state)
+        self._in_epoch = True
+
     def _commit(self, plan: Plan, log: np.ndarray, limit: int) -> int:
-        if not self._in_epoch:
-            adopt(self._synapses, self.state, plan.forecast)
-            self._in_epoch = True
-        patience = 1 + int(
-            2**25 / max(self.fixed.mean_degree, 32)
-        )  # Ctrl-C has to wait for the kernel
+        patience = 1 + int(_ENTRIES_PER_CALL / max(self.fixed.mean_degree, 32) / BATCH)
         status = PAUSED
         while status == PAUSED:
-            status = commit(
-                self._synapses, self.state, plan.ticks, plan.waits, log, limit, patience
-            )
+            status = commit(self._synapses, self.state, plan.waits, log, limit, patience)
         return status
 
     def _tally(self) -> None:
@@ -165,14 +180,15 @@ class Engine:
         self._untallied = self._untallied[:0]
 
     def _planner(self, epoch: int, begins: float, candidates: int) -> Callable[[], None]:
-        """Copy the state now, and return the task that plans an epoch from the copy."""
+        """Copy the state now, and return the task that plans an epoch from the copy, once."""
         at, plan = self._at, self._plans[epoch % 2]
         outlook = schedule(self.fixed, self._tuning, at, epoch, begins, candidates)
-        # NumPy copies bytes much faster than records.
-        field = self.state.field.view(np.uint8).copy().view(self.state.field.dtype)
         in_use = self._plans[1 - epoch % 2].forecast
-        seen = Observed(self.state.charge.copy(), field, plan.lists.window, in_use)
+        field = self.state.field[:, :-1].copy()
+        field[UP] += self.state.spare * (self.charge == 0)
+        seen = Observed(self.charge.copy(), field, plan.lists.window, in_use)
 
+        @cache
         def make_plan() -> None:
             at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)
             plan.draw(self._table, self._reach, at.duration, self._seed, epoch)
@@ -181,15 +197,18 @@ class Engine:
 
 
 def _blank_state(charge: np.ndarray, plan: Plan, slots: int) -> State:
-    neurons, integer = len(charge), plan.lists.near_weight.dtype
+    neurons, integer = len(charge), plan.forecast.dtype["low"]
     return State(
-        charge.astype(integer),
-        np.zeros(2 * neurons, field_type(integer)),
+        np.append(charge, NOBODYS_CHARGE).astype(integer),
+        np.zeros((2, neurons + 1), integer),
+        np.zeros((2, neurons + 1), integer),
+        np.zeros(neurons, integer),
         *plan.lists,
-        extra=np.empty(slots, PAIR),
         next_in_chain=np.empty(slots, np.int32),
-        stock=np.empty(STOCK),
-        broken=np.empty(4 * neurons + 4, np.uint32),  # a step sets under 2 N fields
-        scratch=np.empty(max(neurons, 2 * BATCH) + 2, np.uint32),
+        queue=np.zeros(QUEUE, np.uint32),
+        guess=np.zeros(QUEUE, PAIR),
+        guesses_before=np.zeros(QUEUE, np.uint32),
+        broken=np.empty(4 * neurons, np.uint32),  # a step changes under 2 N fields
+        scratch=np.empty(neurons + WIDTH, np.uint32),
         clock=np.zeros(1, CLOCK),
     )

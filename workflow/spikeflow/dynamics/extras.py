@@ -1,12 +1,14 @@
 """The table of extras: pairs that became candidates after the plan was made.
 
-Every slot in use ticks like a planned candidate. A vacant slot's ticks do nothing.
+Every open slot ticks like a planned candidate. A vacant slot's source is nobody.
 """
 
-from spikeflow.dynamics.state import DOWN, NO_SLOT, State, field_of
+from numba import uint64
+
+from spikeflow.dynamics.state import DOWN, NO_SLOT, State, nobody
 from spikeflow.kernel.jit import step
 
-VACANT = 2**32 - 1  # as a slot's entry
+_GROWTH = 64  # slots open by one for every so many candidates
 
 
 @step
@@ -17,14 +19,27 @@ def add_extra(state: State, u: int, v: int, entry: int) -> None:
     clock.skippable -= state.charge[u] > 0
     slot = clock.vacant
     if slot != NO_SLOT:
-        clock.vacant = state.next_in_chain[slot]
+        clock.vacant = state.next_in_chain[uint64(slot)]
     else:
         slot = clock.slots
         clock.slots += 1
-    if slot < len(state.extra):
-        extra = state.extra[slot]
+        if clock.slots > clock.opened:
+            _open_slots(state)
+    if slot < len(state.next_in_chain):
+        extra = state.pair[uint64(slot)]
         extra.source, extra.target, extra.entry = u, v, entry
-        state.next_in_chain[slot], outgoing.chain = outgoing.chain, slot
+        state.next_in_chain[uint64(slot)], outgoing.chain = outgoing.chain, slot
+
+
+@step
+def _open_slots(state: State) -> None:
+    """Let more slots tick, many at a time, since the queued ticks must then be drawn again."""
+    clock = state.clock[0]
+    opened = min(clock.slots + (clock.planned + clock.slots) // _GROWTH, len(state.next_in_chain))
+    for slot in range(clock.opened, opened):
+        vacant = state.pair[slot]
+        vacant.source, vacant.target, vacant.entry = nobody(state), 0, 0
+    clock.opened, clock.queued = opened, 0
 
 
 @step
@@ -36,10 +51,10 @@ def put_to_sleep(state: State, u: int) -> None:
     clock, outgoing = state.clock[0], state.outgoing[u]
     if outgoing.planned:
         return
-    field_of(state, u, DOWN).floor = clock.never
+    state.floor[DOWN, u] = clock.never
     outgoing.extras = 0
     while outgoing.chain != NO_SLOT:
-        slot = outgoing.chain
-        state.extra[slot].entry = VACANT
+        slot = uint64(outgoing.chain)
+        state.pair[slot].source = nobody(state)
         outgoing.chain = state.next_in_chain[slot]
         state.next_in_chain[slot], clock.vacant = clock.vacant, slot

@@ -8,12 +8,16 @@ import scipy.sparse as sp
 
 from spikeflow.graph.csr import entries, rows_of
 from spikeflow.kernel.jit import kernel
+from spikeflow.kernel.vectors import WIDTH
 
 _HEADROOM_BITS = 4  # floors and `never` lie a few times beyond the largest row sum
 
 
 class Synapses(NamedTuple):
-    """`Rows` with integer weights. Their type, int32 or int64, is that of the whole state."""
+    """`Rows` with integer weights. Their type, int32 or int64, is that of the whole state.
+
+    A vector may be read from any entry: the arrays are views that leave out WIDTH zeros.
+    """
 
     start: np.ndarray
     neighbour: np.ndarray
@@ -48,10 +52,13 @@ def to_fixed_point(weights: sp.csr_array, total_charge: int) -> FixedPoint:
     for kind in (np.int32, np.int64)[total_charge >= 2**30 :]:
         bits = np.iinfo(kind).bits - 1
         unit = math.ldexp(1, math.frexp(heaviest)[1] + _HEADROOM_BITS - bits)
-        integers = np.empty(weights.nnz, kind)
+        integers = np.zeros(weights.nnz + WIDTH, kind)[:-WIDTH]
         if not _round(weights.data, 1 / unit, integers):
             break
-    return FixedPoint(Synapses(*rows, integers), unit, round(mean / unit), 2 ** (bits - 1))
+    neighbour = np.pad(rows.neighbour, (0, WIDTH))[:-WIDTH]
+    return FixedPoint(
+        Synapses(rows.start, neighbour, integers), unit, round(mean / unit), 2 ** (bits - 1)
+    )
 
 
 @kernel

@@ -14,7 +14,7 @@ TREND = np.dtype(
 )
 _SMOOTHING = 0.5
 _AWAKE_ACTIVITY = 2.0  # below this, listing an empty neuron's pairs whenever it wakes is cheaper
-_WINDOW_SDS = 2.5
+_WINDOW_SDS = 2.0
 
 
 def forecast_type(integer: np.dtype) -> np.dtype:
@@ -58,7 +58,7 @@ def make_forecast(seen: Observed, outlook: Outlook, trend: np.ndarray, forecast:
                 own.drift = own.activity = 0
         own.charge = charge
 
-        up = seen.field[2 * u + UP].value
+        up = seen.field[UP, u]
         guess.down_floor, guess.low, guess.high = outlook.never, outlook.never, 0
         if charge or own.activity > _AWAKE_ACTIVITY:
             awake += 1
@@ -67,7 +67,7 @@ def make_forecast(seen: Observed, outlook: Outlook, trend: np.ndarray, forecast:
             guess.low = max(min(charge + min(early, late) - noise, outlook.never), 1)
             guess.high = min(max(charge + max(early, late), 0) + noise, outlook.never)
             # Leaving a tie turns one field into minus the other.
-            down = seen.field[2 * u + DOWN].value if charge else -up
+            down = seen.field[DOWN, u] if charge else -up
             up, guess.down_floor = min(up, -down), min(down, -up) - outlook.margin
         unreachable = outlook.gap - seen.forecast[u].best_offer
         guess.up_floor = min(up - outlook.margin, max(unreachable, up - outlook.sink))

@@ -32,6 +32,6 @@ class History:
 
     def record(self, engine: Engine, iterations: int) -> None:
         """Note the engine's state."""
-        now = (iterations, engine.transfers, engine.energy, np.count_nonzero(engine.state.charge))
+        now = (iterations, engine.transfers, engine.energy, np.count_nonzero(engine.charge))
         self.records = np.append(self.records, np.array(now, SNAPSHOT))
         self.first_used += engine.flow == 0

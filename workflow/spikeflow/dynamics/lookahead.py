@@ -1,43 +1,53 @@
-"""Load what the next ticks will need, so that their cache misses overlap. It changes no result."""
+"""Guess the next transfers, and load what they will need while earlier ones are being made.
 
-import numpy as np
-from numba import uint64
+A wrong guess changes no result.
+"""
+
+from numba import int64, uint64
 
 from spikeflow.dynamics.fixed_point import Synapses
-from spikeflow.dynamics.state import DOWN, UP, State, field_of, prefetch_row
+from spikeflow.dynamics.rates import pair_of, queued
+from spikeflow.dynamics.state import DOWN, MOST_GROUPS, State, prefetch_row, up_field
 from spikeflow.kernel.instructions import prefetch
-from spikeflow.kernel.jit import rare_step
+from spikeflow.kernel.jit import step
+from spikeflow.kernel.vectors import WIDTH
 
-BATCH = 128
-_PER_LINE = 16
+_TICKS_AHEAD = 32
+_FAR, _CLOSE = 6, 3  # transfers ahead: a window must arrive before it can say what else to load
 
 
-@rare_step
-def warm_caches(synapses: Synapses, state: State, ticks: np.ndarray) -> None:
-    """Guess which of at most BATCH ticks will be accepted, and load their neurons' lists."""
-    stepping, found, reach = state.scratch, uint64(0), state.clock[0].reach
-    for at in range(uint64(len(ticks))):
-        u, v = ticks[at].source, ticks[at].target
-        prefetch(state.charge, u)
-        prefetch(state.charge, v)
-        stepping[found], stepping[found + uint64(1)] = u, v
-        change = field_of(state, u, DOWN).value + field_of(state, v, UP).value
-        found += uint64(2 * (change <= reach))
-    for index in range(found):
-        prefetch(state.window, stepping[index])
+@step
+def guess_transfers(state: State, first: int, last: int) -> None:
+    """List those of these queued ticks that the present fields would accept."""
+    guesses = uint64(state.clock[0].guesses)
+    for tick in range(uint64(first), uint64(last)):
+        prefetch(state.pair, state.queue[queued(tick + uint64(_TICKS_AHEAD))])
+        pair, guess = pair_of(state, tick), state.guess[queued(guesses)]
+        guess.source, guess.target = u, v = pair.source, pair.target
+        state.guesses_before[queued(tick)] = guesses
+        guesses += uint64(state.field[DOWN, u] + up_field(state, v) <= 0)
+    state.clock[0].guesses = guesses
 
-    capacity, rows = state.near.shape[1], uint64(0)
-    for index in range(found):
-        u, is_target = stepping[index], np.int64(index) & 1
-        near = state.window[u].near
-        first = capacity * u * (near > 0)
-        prefetch(state.near, first)
-        prefetch(state.near_weight, first)
-        if _PER_LINE < near <= capacity:
-            for place in range(first + _PER_LINE, first + near, _PER_LINE):
-                prefetch(state.near, place)
-                prefetch(state.near_weight, place)
-        stepping[rows] = u
-        rows += uint64((near > capacity) | (state.charge[u] + is_target == 1))
-    for index in range(rows):
-        prefetch_row(synapses, stepping[index])
+
+@step
+def warm_caches(synapses: Synapses, state: State, tick: int) -> None:
+    """Start loading for the transfers that are likely to follow this tick's."""
+    now, groups = state.guesses_before[queued(tick)], state.near.shape[1]
+    far, close = state.guess[queued(now + _FAR)], state.guess[queued(now + _CLOSE)]
+    for u in (far.source, far.target):
+        prefetch(state.window, u)
+        prefetch(state.near, groups * int64(u))
+    _warm_rest(synapses, state, close.source, state.charge[close.source] == 1)
+    _warm_rest(synapses, state, close.target, state.charge[close.target] == 0)
+
+
+@step
+def _warm_rest(synapses: Synapses, state: State, u: int, at_zero: bool) -> None:
+    near, groups = state.window[u].near, state.near.shape[1]
+    prefetch(state.near, groups * int64(u) + (near > WIDTH))
+    if at_zero | (near > WIDTH * groups):
+        prefetch_row(synapses, u)
+        prefetch(state.outgoing, u)
+    elif near > 2 * WIDTH:
+        for group in range(2, MOST_GROUPS):
+            prefetch(state.near, groups * int64(u) + group * (group * WIDTH < near))

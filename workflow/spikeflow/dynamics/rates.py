@@ -1,70 +1,44 @@
-"""How planned ticks, extra ticks and skipped iterations interleave.
-
-Every pair is equally likely to be drawn, so the waits between kinds are geometric. They have no
-memory, and may be drawn afresh whenever a count changes.
-"""
+"""Which candidate a tick falls on, and how many iterations are skipped before it."""
 
 import math
+from typing import Any
 
-import numpy as np
-from numba import uint64
+from numba import int64, uint64
 
-from spikeflow.dynamics.state import State
-from spikeflow.kernel.instructions import prefetch
-from spikeflow.kernel.jit import rare_step, step
-from spikeflow.kernel.random import below, exponential
-
-STOCK = 256  # exponentials made at a time, which is ten times cheaper than one by one
-_NO_EXTRA = 2**62
-
-
-@rare_step
-def fill_exponentials(key: int, first: int, values: np.ndarray) -> None:
-    """Draws `first`, `first` + 1, ... of a stream."""
-    for i in range(len(values)):
-        values[i] = exponential(key, first + i)
+from spikeflow.dynamics.state import QUEUE, State
+from spikeflow.kernel.jit import step
+from spikeflow.kernel.random import below
 
 
 @step
-def next_exponential(state: State) -> float:
-    """A fresh unit exponential."""
-    clock = state.clock[0]
-    place = uint64(clock.draws) % uint64(STOCK)
-    if place == 0:
-        fill_exponentials(clock.wait_key, clock.draws, state.stock)
-    clock.draws += 1
-    return state.stock[place]
+def queued(number: int) -> int:
+    """The place of an ever-growing number in a ring."""
+    return uint64(number) % uint64(QUEUE)
 
 
 @step
-def _geometric_scale(hits: int, misses: int) -> float:
-    """floor(exponential · this) is the number of misses before a hit, drawing uniformly."""
-    return 1 / math.log1p(hits / misses) if misses else 0.0
+def queue_ticks(state: State, first: int, last: int) -> None:
+    """Draw these ticks, which may not wrap around the ring, uniformly among the candidates.
+
+    A tick falls on a slot of the extras as often as their number says, and otherwise on the pair
+    that the plan drew for it.
+    """
+    clock, queue = state.clock[0], state.queue[queued(first) :]
+    key, slots, listed = clock.slot_key, clock.opened, clock.planned + clock.opened
+    for i in range(last - first):
+        drawn = int64(below(key, first + i, listed))
+        queue[i] = drawn if drawn < slots else len(state.next_in_chain) + first + i
+
+
+@step
+def pair_of(state: State, tick: int) -> Any:
+    """The pair that a queued tick falls on."""
+    return state.pair[state.queue[queued(tick)]]
 
 
 @step
 def update_skips(state: State) -> None:
-    """Call when the number of skippable pairs has changed."""
+    """Make floor(exponential · `skip_scale`) the number of skippable pairs drawn before a tick."""
     clock = state.clock[0]
-    clock.skip_scale = _geometric_scale(clock.planned + clock.slots, clock.skippable)
-
-
-@step
-def update_rates(state: State) -> None:
-    """Call when the table of extras has grown."""
-    clock = state.clock[0]
-    clock.extra_scale = _geometric_scale(clock.slots, clock.planned)
-    update_skips(state)
-    schedule_extra(state)
-
-
-@step
-def schedule_extra(state: State) -> None:
-    """Draw when the next extra tick comes, and which slot it falls on."""
-    clock = state.clock[0]
-    clock.until_extra = _NO_EXTRA
-    if clock.slots:
-        clock.next_slot = below(clock.slot_key, clock.draws, clock.slots)
-        prefetch(state.extra, clock.next_slot)
-        clock.until_extra = int(next_exponential(state) * clock.extra_scale)
-        clock.extra_wait = next_exponential(state)
+    listed = clock.planned + clock.opened
+    clock.skip_scale = 1 / math.log1p(listed / clock.skippable) if clock.skippable else 0.0

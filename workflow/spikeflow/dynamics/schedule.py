@@ -6,20 +6,21 @@ from typing import NamedTuple
 
 from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import Outlook
+from spikeflow.dynamics.state import MOST_GROUPS
 
 
 class Tuning(NamedTuple):
     """The chain is exact for any values. Energies are in mean |w|."""
 
-    near_capacity: int = 48
+    near_groups: int = MOST_GROUPS
     extras_per_entry: float = 0.1
-    ticks_per_entry: float = 0.2  # of the awake neurons' rows, which each plan reads
-    ticks_per_neuron: float = 8
-    least_ticks: int = 1 << 14
-    margin: float = 6  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
-    least_margin: float = 0.5
+    ticks_per_entry: float = 0.15  # of the awake neurons' rows, which each plan reads
+    ticks_per_neuron: float = 20
+    least_ticks: int = 1 << 16
+    margin: float = 4.5  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
+    least_margin: float = 0.15
     most_margin: float = 10
-    gap: float = 1.5
+    gap: float = 0.8
     sink: float = 10
     blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
 
@@ -49,7 +50,7 @@ def schedule(
     fixed: FixedPoint, tuning: Tuning, at: Position, epoch: int, begins: float, candidates: int
 ) -> Outlook:
     """Set `at.duration` and `at.margin` for an epoch that `begins` so long from now."""
-    # The second bound keeps the tests for a frozen state at most about 10% of the run apart.
+    # The second bound keeps a small network from drawing far more ticks than its run needs.
     at.duration = min(
         ticks_per_epoch(fixed, tuning, at.awake) / max(candidates, 1), 0.1 * at.time + 4
     )

@@ -66,10 +66,10 @@ def simulate(
             bar.show(engine.iterations, None if iterations == "frozen" else int(iterations))
 
         reason = run_to_end(engine, iterations, history, between_epochs)
-    final, flow = engine.state.charge.astype(np.int64), engine.flow
+    final, flow = engine.charge.astype(np.int64), engine.flow
     engine.release()
-    # The flow gets its own rows, since SciPy changes them in place, as in `eliminate_zeros`.
-    rows = Rows(fixed.synapses.start.copy(), fixed.synapses.neighbour.copy())
+    # The flow shares no array with the weights, since SciPy changes them in `eliminate_zeros`.
+    rows = Rows(fixed.synapses.start.copy(), fixed.synapses.neighbour)
     return Run(final, matrix_of(rows, flow), reason, history.records, history.first_used)
 
 
@@ -80,14 +80,14 @@ def run_to_end(
     between_epochs: Callable[[], None] = lambda: None,
 ) -> str:
     """Apply the model's rule for ending a run, record the snapshots, and return the reason."""
-    charge, until_frozen = engine.state.charge, iterations == "frozen"
+    charge, until_frozen = engine.charge, iterations == "frozen"
     end = MAX_ITERATIONS_PER_CHARGE * int(charge.sum()) if until_frozen else int(iterations)
     no_pair_to_draw = not charge[np.diff(engine.fixed.synapses.start) > 0].any()
     if no_pair_to_draw or (until_frozen and engine.is_frozen()):
         history.record(engine, engine.iterations)
         return "frozen"
     for stop in [*(stop for stop in history.stops[len(history.records) :] if stop < end), end]:
-        while engine.advance(stop):
+        while engine.advance(stop, until_frozen):
             if until_frozen and engine.is_frozen():
                 history.record(engine, engine.iterations)
                 return "frozen"

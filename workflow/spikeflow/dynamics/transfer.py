@@ -1,13 +1,24 @@
 """Move one unit of charge, and keep the invariants."""
 
+from typing import Any
+
 from numba import uint64
 
 from spikeflow.dynamics.extras import put_to_sleep
 from spikeflow.dynamics.fixed_point import Synapses
-from spikeflow.dynamics.repair import keep_window, repair_floors, set_field
-from spikeflow.dynamics.state import DOWN, UP, State, field_of, prefetch_neighbours, unlisted
+from spikeflow.dynamics.rates import update_skips
+from spikeflow.dynamics.repair import (
+    check_floor,
+    keep_window,
+    note_broken,
+    repair_floors,
+    split_up_field,
+)
+from spikeflow.dynamics.state import DOWN, UP, State, in_row, unlisted, vectors_of_row
 from spikeflow.graph.csr import entries
+from spikeflow.kernel.instructions import lowest_bit
 from spikeflow.kernel.jit import step
+from spikeflow.kernel.vectors import WIDTH, collect, gather
 
 
 @step
@@ -27,58 +38,84 @@ def _step(synapses: Synapses, state: State, u: int, direction: int) -> None:
     keep_window(synapses, state, u, charge)
     state.charge[u] = charge
     state.window[u].steps += 1
-    if (lower > 0) & (state.window[u].near == 0):
-        return  # no ties before or after, so no field changes
-    if lower == 0:
-        _shift_empty_neighbours(synapses, state, u, direction)
-        state.clock[0].skippable += direction * unlisted(synapses, state, u)
-        if charge == 0:
-            put_to_sleep(state, u)
-    tied = _shift_charged_neighbours(synapses, state, u, lower, direction)
-
-    # Stepping back undoes this step. Stepping on repeats it, except against the new ties.
-    onward, back = (UP, DOWN) if direction > 0 else (DOWN, UP)
-    change = field_of(state, u, onward).value
-    set_field(state, u, back, -change)
-    set_field(state, u, onward, change + 2 * tied if charge else state.clock[0].never)
+    if lower == 0 and direction > 0:
+        _step_at_zero(synapses, state, u, direction)
+    if state.window[u].near <= WIDTH * state.near.shape[1]:
+        _tie_with_near(state, u, lower, direction)
+    else:
+        _tie_with_row(synapses, state, u, lower, direction)
+    if lower == 0 and direction < 0:
+        _step_at_zero(synapses, state, u, direction)
 
 
 @step
-def _shift_empty_neighbours(synapses: Synapses, state: State, u: int, direction: int) -> None:
-    """u steps between 0 and 1, which changes UP of its empty neighbours."""
-    never = state.clock[0].never
-    prefetch_neighbours(synapses, state, u)
+def _tie(state: State, u: int, x: int, side: int, weight: int, direction: int) -> None:
+    """u makes or breaks a tie with x, which is at the lower (UP) or upper (DOWN) end of the step.
+
+    Their synapse changes sign in x's field on that side, and in u's on the other.
+    """
+    change = 2 * direction * weight * (2 * side - 1)
+    state.field[uint64(side), x] += change
+    state.field[uint64(1 - side), u] += change
+    check_floor(state, x, side)
+    check_floor(state, u, 1 - side)
+
+
+@step
+def _at_step(charges: Any, lower: int) -> int:
+    """The mask of the charged neighbours at either end of a step."""
+    return (max(lower, 1) <= charges) & (charges <= lower + 1)
+
+
+@step
+def _tie_with_near(state: State, u: int, lower: int, direction: int) -> None:
+    near = state.window[u].near
+    # Even an empty list is scanned, since a branch on its length would be unpredictable.
+    tied, first = _at_step(gather(state.charge, state.near[u, 0].neighbour, 0), lower), WIDTH
+    while first < near:
+        group = state.near[u, uint64(first) // uint64(WIDTH)]
+        tied |= _at_step(gather(state.charge, group.neighbour, 0), lower) << first
+        first += WIDTH
+    tied &= (1 << near) - 1
+    while tied:
+        place = lowest_bit(tied)
+        group, at = state.near[u, place // uint64(WIDTH)], place % uint64(WIDTH)
+        x = group.neighbour[at]
+        _tie(state, u, x, state.charge[x] - lower, group.weight[at], direction)
+        tied &= tied - 1
+
+
+@step
+def _tie_with_row(synapses: Synapses, state: State, u: int, lower: int, direction: int) -> None:
+    found = uint64(0)
+    for first in vectors_of_row(synapses, u):
+        tied = _at_step(gather(state.charge, synapses.neighbour, first), lower)
+        found = collect(state.scratch, found, first, tied & in_row(synapses, u, first))
+    for k in state.scratch[:found]:
+        x = synapses.neighbour[k]
+        _tie(state, u, x, state.charge[x] - lower, synapses.weight[k], direction)
+
+
+@step
+def _step_at_zero(synapses: Synapses, state: State, u: int, direction: int) -> None:
+    """u steps between 0 and 1. That changes UP of its empty neighbours, which are not listed."""
+    clock = state.clock[0]
+    if direction > 0:
+        state.field[UP, u] += state.spare[u]
+        state.spare[u] = clock.never
+        state.field[DOWN, u] = -state.field[UP, u]
+        check_floor(state, u, DOWN)
+    else:
+        state.field[DOWN, u] = clock.never
+        state.spare[u] = 0
+        split_up_field(state, u)
     for k in entries(synapses.start, u):
         x = synapses.neighbour[k]
-        shift = 2 * direction * synapses.weight[k] * (field_of(state, x, DOWN).value == never)
-        set_field(state, x, UP, field_of(state, x, UP).value - shift)
-
-
-@step
-def _shift_charged_neighbours(
-    synapses: Synapses, state: State, u: int, lower: int, direction: int
-) -> int:
-    """Change UP of the charged neighbours at `lower`, and DOWN of those at `lower` + 1.
-
-    Returns the total weight of those that u now ties with.
-    """
-    near = uint64(state.window[u].near)
-    if near <= uint64(state.near.shape[1]):
-        neighbour, weight = state.near[u], state.near_weight[u]
-    else:
-        row = slice(synapses.start[u], synapses.start[u + 1])
-        neighbour, weight = synapses.neighbour[row], synapses.weight[row]
-        near = uint64(len(neighbour))
-    least, found = max(lower, 1), uint64(0)
-    for k in range(near):  # collected first, since a branch here would be unpredictable
-        state.scratch[found] = k
-        found += uint64(uint64(state.charge[neighbour[k]] - least) <= uint64(lower + 1 - least))
-    tied = 0
-    for index in range(found):
-        x, w = neighbour[state.scratch[index]], weight[state.scratch[index]]
-        side = state.charge[x] - lower  # UP is 0 and DOWN is 1
-        set_field(
-            state, x, side, field_of(state, x, side).value + 2 * direction * w * (2 * side - 1)
-        )
-        tied += w * (side == (direction > 0))
-    return tied
+        spare = state.spare[x] - 2 * direction * synapses.weight[k]
+        state.spare[x] = spare
+        if spare < 0:
+            note_broken(state, x, UP)
+    clock.skippable += direction * unlisted(synapses, state, u)
+    if direction < 0:
+        put_to_sleep(state, u)
+    update_skips(state)

@@ -39,12 +39,22 @@ def popcount(_: Any, word: Any) -> Any:
 
 
 @intrinsic
-def multiply_high(_: Any, left: Any, right: Any) -> Any:
-    """The upper 64 bits of a 128-bit product."""
+def lowest_bit(_: Any, word: Any) -> Any:
+    """The place of the lowest set bit in a 64-bit word."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        wide = ir.IntType(128)
-        product = builder.mul(builder.zext(values[0], wide), builder.zext(values[1], wide))
-        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+        return builder.cttz(values[0], cgutils.false_bit)
 
-    return types.uint64(types.uint64, types.uint64), emit
+    return types.uint64(types.int64), emit
+
+
+@intrinsic
+def either(_: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    """`if_true if condition else if_false`, never as a branch, which would be mispredicted."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        chosen = builder.select(*values)
+        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return chosen
+
+    return types.int64(types.boolean, types.int64, types.int64), emit

@@ -9,7 +9,6 @@ import math
 import numpy as np
 from numba import uint64
 
-from spikeflow.kernel.instructions import multiply_high
 from spikeflow.kernel.jit import step
 
 # The largest value of `exponential`: uniforms are multiples of 2^-53 in (0, 1].
@@ -64,5 +63,6 @@ def _log(x: float) -> float:
 
 @step
 def below(key: int, index: int, count: int) -> int:
-    """Uniform on 0 .. count - 1."""
-    return multiply_high(bits(key, index), uint64(count))
+    """Uniform on 0 .. count - 1 < 2^32: a product's top word, in halves that vectorise."""
+    word, half, factor = bits(key, index), uint64(32), uint64(np.uint32(count))
+    return ((word >> half) * factor + (uint64(np.uint32(word)) * factor >> half)) >> half
