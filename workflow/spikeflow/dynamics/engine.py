@@ -11,7 +11,7 @@ import numpy as np
 from spikeflow.dynamics.commit import AT_LIMIT, BATCH, PAUSED, commit, tally
 from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import TREND, Observed, make_forecast
-from spikeflow.dynamics.plan import Plan
+from spikeflow.dynamics.plan import Lists, Plan
 from spikeflow.dynamics.repair import adopt
 from spikeflow.dynamics.schedule import Position, Tuning, schedule, ticks_per_epoch
 from spikeflow.dynamics.state import (
@@ -26,6 +26,7 @@ from spikeflow.dynamics.state import (
     has_move_below,
     total_energy,
 )
+from spikeflow.kernel.memory import Arena
 from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
 from spikeflow.kernel.threads import Team, map_rows
 from spikeflow.kernel.vectors import WIDTH
@@ -51,15 +52,16 @@ class Engine:
         neurons, entries = len(charge), len(synapses.neighbour)
         most_ticks = ticks_per_epoch(fixed, tuning, neurons)
         slots = int(tuning.extras_per_entry * entries)
-        self._plans = [Plan(fixed, tuning.near_groups, slots, most_ticks) for _ in range(2)]
-        self._logs = [np.empty(most_ticks, np.uint32) for _ in range(2)]
+        arena = Arena()
+        self._table = arena.zeros(entries, PAIR)
+        self._plans = [Plan(fixed, tuning.near_groups, slots, most_ticks, arena) for _ in range(2)]
+        self._logs = [arena.zeros(most_ticks, np.uint32) for _ in range(2)]
         self._untallied = self._logs[0][:0]
-        self._table = np.empty(entries, PAIR)
         self._in_epoch = False
         self._plan_next: Callable[[], None] = lambda: None
-        self.state = _blank_state(saved["charge"] if saved else charge, self._plans[0], slots)
+        self.state = _blank_state(fixed, self._plans[0].lists, slots, arena)
         self.charge = self.state.charge[:neurons]
-        self.state.field[DOWN, neurons] = fixed.never
+        self.charge[:] = saved["charge"] if saved else charge
         self._clock = clock = self.state.clock[0]
         clock["never"], clock["beta"] = fixed.never, beta * fixed.unit
         reach = LARGEST_EXPONENTIAL / (beta * fixed.unit) if beta * fixed.unit else math.inf
@@ -92,7 +94,7 @@ class Engine:
     @property
     def energy(self) -> float:
         """Eq. 2."""
-        return total_energy(self._synapses, self.charge) * self.fixed.unit
+        return total_energy(self.state) * self.fixed.unit
 
     def is_frozen(self) -> bool:
         """Whether no move lowers the energy."""
@@ -146,7 +148,8 @@ class Engine:
 
     def release(self) -> None:
         """Free the working memory. The engine cannot go on."""
-        del self.state, self._plans, self._plan_next, self._table, self._logs, self._untallied
+        del self.state, self.charge, self._plans, self._plan_next
+        del self._table, self._logs, self._untallied
 
     def _restore(self, saved: dict[str, np.ndarray]) -> None:
         self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})
@@ -196,19 +199,21 @@ class Engine:
         return make_plan
 
 
-def _blank_state(charge: np.ndarray, plan: Plan, slots: int) -> State:
-    neurons, integer = len(charge), plan.forecast.dtype["low"]
-    return State(
-        np.append(charge, NOBODYS_CHARGE).astype(integer),
-        np.zeros((2, neurons + 1), integer),
-        np.zeros((2, neurons + 1), integer),
-        np.zeros(neurons, integer),
-        *plan.lists,
-        next_in_chain=np.empty(slots, np.int32),
-        queue=np.zeros(QUEUE, np.uint32),
-        guess=np.zeros(QUEUE, PAIR),
-        guesses_before=np.zeros(QUEUE, np.uint32),
-        broken=np.empty(4 * neurons, np.uint32),  # a step changes under 2 N fields
-        scratch=np.empty(neurons + WIDTH, np.uint32),
+def _blank_state(fixed: FixedPoint, lists: Lists, slots: int, arena: Arena) -> State:
+    neurons, integer = len(lists.window), fixed.synapses.weight.dtype
+    state = State(
+        charge=arena.zeros(neurons + 1, integer),
+        field=arena.zeros((2, neurons + 1), integer),
+        floor=arena.zeros((2, neurons + 1), integer),
+        spare=arena.zeros(neurons, integer),
+        **lists._asdict(),
+        queue=arena.zeros(QUEUE, np.uint32),
+        guess=arena.zeros(QUEUE, PAIR),
+        guesses_before=arena.zeros(QUEUE, np.uint32),
+        broken=arena.zeros(4 * neurons, np.uint32),  # a step changes under 2 N fields
+        scratch=arena.zeros(neurons + WIDTH, np.uint32),
+        next_in_chain=arena.zeros(slots, np.int32),
         clock=np.zeros(1, CLOCK),
     )
+    state.charge[neurons], state.field[DOWN, neurons] = NOBODYS_CHARGE, fixed.never
+    return state

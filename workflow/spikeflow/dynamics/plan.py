@@ -24,7 +24,7 @@ from spikeflow.dynamics.state import (
 from spikeflow.graph.csr import entries
 from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import kernel, step
-from spikeflow.kernel.memory import aligned_zeros
+from spikeflow.kernel.memory import Arena
 from spikeflow.kernel.random import below, exponential, stream_keys
 from spikeflow.kernel.vectors import WIDTH, collect, gather, take
 
@@ -44,17 +44,19 @@ class Lists(NamedTuple):
 class Plan:
     """Near lists for the forecast windows, and ticks drawn among the forecast candidates."""
 
-    def __init__(self, fixed: FixedPoint, near_groups: int, slots: int, most_ticks: int) -> None:
+    def __init__(
+        self, fixed: FixedPoint, near_groups: int, slots: int, most_ticks: int, arena: Arena
+    ) -> None:
         self._fixed = fixed
         neurons, integer = len(fixed.synapses.start) - 1, fixed.synapses.weight.dtype
-        self.forecast = np.zeros(neurons, forecast_type(integer))
+        self.forecast = arena.zeros(neurons, forecast_type(integer))
         self.lists = Lists(
-            np.zeros(neurons, window_type(integer)),
-            aligned_zeros((neurons, near_groups), group_type(integer)),
-            np.empty(neurons, OUTGOING),
-            np.empty(slots + most_ticks, PAIR),
+            window=arena.zeros(neurons, window_type(integer)),
+            outgoing=arena.zeros(neurons, OUTGOING),
+            near=arena.zeros((neurons, near_groups), group_type(integer)),
+            pair=arena.zeros(slots + most_ticks, PAIR),
         )
-        self._ticks, self._waits = self.lists.pair[slots:], np.empty(most_ticks, np.float32)
+        self._ticks, self._waits = self.lists.pair[slots:], arena.zeros(most_ticks, np.float32)
         self.ticks = self._ticks[:0]  # independent uniform draws among the candidates
         self.waits = self._waits[:0]  # a unit exponential each, for the iterations skipped before
         self.candidates = 0
@@ -93,9 +95,10 @@ def _list(
         found = _list_candidates(synapses, forecast, u, reach, table[listed:], scratch)
         lists.outgoing[u].planned, listed = found, listed + found
         lists.window[u].near = _list_near(synapses, forecast, u, lists.near, scratch)
+        down = forecast[u].down_floor
         for k in entries(synapses.start, u):
-            other, offer = forecast[synapses.neighbour[k]], 2 * min(synapses.weight[k], 0)
-            other.best_offer = min(other.best_offer, forecast[u].down_floor + offer)
+            other = forecast[synapses.neighbour[k]]
+            other.best_offer = min(other.best_offer, down + 2 * min(synapses.weight[k], 0))
     return listed
 
 

@@ -199,14 +199,8 @@ def has_move_below(synapses: Synapses, state: State, bound: int) -> bool:
     return False
 
 
-@kernel
-def total_energy(synapses: Synapses, charge: np.ndarray) -> float:
-    """Eq. 2, in units of integer weight."""
-    energy = 0.0
-    for u in range(len(charge)):
-        if charge[u]:  # each synapse is counted from its better-charged end
-            row = 0.0
-            for k in entries(synapses.start, u):
-                row += float(synapses.weight[k]) * max(charge[u] - charge[synapses.neighbour[k]], 0)
-            energy += row
-    return energy
+def total_energy(state: State) -> int:
+    """Eq. 2, in units of integer weight. Where charges differ, |σu - σv| is linear in each."""
+    charged = np.flatnonzero(state.charge > 0)
+    up, down = state.field[:, charged].astype(np.int64 if state.field.itemsize == 4 else object)
+    return int(state.charge[charged] @ (up - down)) // 2

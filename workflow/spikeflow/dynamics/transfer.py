@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numba import uint64
+from numba import int64, uint64
 
 from spikeflow.dynamics.extras import put_to_sleep
 from spikeflow.dynamics.fixed_point import Synapses
@@ -49,16 +49,25 @@ def _step(synapses: Synapses, state: State, u: int, direction: int) -> None:
 
 
 @step
-def _tie(state: State, u: int, x: int, side: int, weight: int, direction: int) -> None:
-    """u makes or breaks a tie with x, which is at the lower (UP) or upper (DOWN) end of the step.
+def _tie(state: State, x: int, lower: int, shift: int, own: tuple[int, int]) -> tuple[int, int]:
+    """Apply a step that makes or breaks a tie with x, and add what it does to the stepping
+    neuron's UP and DOWN to `own`.
 
-    Their synapse changes sign in x's field on that side, and in u's on the other.
+    If x is at the step's lower end, `shift` is added to x's UP and to the neuron's DOWN. If x is
+    at the upper end, it is taken from x's DOWN and from the neuron's UP.
     """
-    change = 2 * direction * weight * (2 * side - 1)
-    state.field[uint64(side), x] += change
-    state.field[uint64(1 - side), u] += change
+    side = uint64(state.charge[x] - lower)  # UP is 0 and DOWN is 1
+    taken = shift & -int64(side)
+    state.field[side, x] += shift - 2 * taken
     check_floor(state, x, side)
-    check_floor(state, u, 1 - side)
+    return own[UP] - taken, own[DOWN] + shift - taken
+
+
+@step
+def _shift_own(state: State, u: int, own: tuple[int, int]) -> None:
+    for side in (UP, DOWN):
+        state.field[side, u] += own[side]
+        check_floor(state, u, side)
 
 
 @step
@@ -77,12 +86,14 @@ def _tie_with_near(state: State, u: int, lower: int, direction: int) -> None:
         tied |= _at_step(gather(state.charge, group.neighbour, 0), lower) << first
         first += WIDTH
     tied &= (1 << near) - 1
-    while tied:
-        place = lowest_bit(tied)
-        group, at = state.near[u, place // uint64(WIDTH)], place % uint64(WIDTH)
-        x = group.neighbour[at]
-        _tie(state, u, x, state.charge[x] - lower, group.weight[at], direction)
-        tied &= tied - 1
+    if tied:
+        own = 0, 0
+        while tied:
+            place = lowest_bit(tied)
+            group, at = state.near[u, place // uint64(WIDTH)], place % uint64(WIDTH)
+            own = _tie(state, group.neighbour[at], lower, -2 * direction * group.weight[at], own)
+            tied &= tied - 1
+        _shift_own(state, u, own)
 
 
 @step
@@ -91,9 +102,10 @@ def _tie_with_row(synapses: Synapses, state: State, u: int, lower: int, directio
     for first in vectors_of_row(synapses, u):
         tied = _at_step(gather(state.charge, synapses.neighbour, first), lower)
         found = collect(state.scratch, found, first, tied & in_row(synapses, u, first))
+    own = 0, 0
     for k in state.scratch[:found]:
-        x = synapses.neighbour[k]
-        _tie(state, u, x, state.charge[x] - lower, synapses.weight[k], direction)
+        own = _tie(state, synapses.neighbour[k], lower, -2 * direction * synapses.weight[k], own)
+    _shift_own(state, u, own)
 
 
 @step

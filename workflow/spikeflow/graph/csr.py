@@ -75,11 +75,11 @@ def checked(
     csr = _square_csr(matrix, name)
     blocks = np.array_split(csr.data, 1 + csr.nnz // _VALUES_PER_TASK)
     scans = parallel_map(
-        lambda block: (np.isfinite(block).all(), (block != 0).all()), blocks, threads
+        lambda block: (np.isfinite(block).all(), weighted or (block != 0).all()), blocks, threads
     )
     if not all(finite for finite, _ in scans):
         raise ValueError(f"{name} must be finite, but holds NaN or infinity")
-    if not weighted and not all(nonzero for _, nonzero in scans):
+    if not all(nonzero for _, nonzero in scans):
         csr = sp.csr_array(csr != 0)
     values = np.require(csr.data, np.float64, ["C", "W"]) if weighted else np.empty(0)
     rows = rows_of(csr)

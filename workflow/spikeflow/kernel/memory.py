@@ -1,15 +1,25 @@
-"""Arrays that start on a cache line."""
+"""Working arrays that start on a cache line, and lie on huge pages even if they are small."""
 
 import math
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-_LINE = 64  # bytes
+_LINE, _HUGE_PAGE = 64, 1 << 21  # bytes
+_LEAST_BLOCK = 16 * _HUGE_PAGE  # a smaller one may come from the heap, and be cleared at once
 
 
-def aligned_zeros(shape: tuple[int, ...], kind: DTypeLike) -> np.ndarray:
-    """Like `np.zeros`, so that 64 bytes of a row take one cache miss and not two."""
-    size = math.prod(shape) * np.dtype(kind).itemsize
-    memory = np.zeros(size + _LINE, np.uint8)
-    return memory[-memory.ctypes.data % _LINE :][:size].view(kind).reshape(shape)
+class Arena:
+    """Cuts arrays from large blocks. A block takes memory where it is used, until all are gone."""
+
+    def __init__(self) -> None:
+        self._free = np.empty(0, np.uint8)
+
+    def zeros(self, shape: tuple[int, ...] | int, kind: DTypeLike) -> np.ndarray:
+        """Like `np.zeros`."""
+        size = math.prod(np.atleast_1d(shape).tolist()) * np.dtype(kind).itemsize
+        if size > len(self._free):
+            block = np.zeros(max(size, _LEAST_BLOCK) + _HUGE_PAGE, np.uint8)
+            self._free = block[-block.ctypes.data % _HUGE_PAGE :]
+        array, self._free = self._free[:size], self._free[size + -size % _LINE :]
+        return array.view(kind).reshape(shape)

@@ -25,7 +25,7 @@ from spikeflow.kernel.lanes import (
     union,
     without,
 )
-from spikeflow.kernel.memory import aligned_zeros
+from spikeflow.kernel.memory import Arena
 from spikeflow.measures.components import Components
 
 _PULL_RUN = 8  # neighbours read between two tests for being finished
@@ -77,7 +77,7 @@ class Search:
         if not hasattr(self._local, "work"):
             room = len(self._graph[0].start) + 1
             sets, lists = (
-                aligned_zeros((5, room * WORDS), np.uint64),
+                Arena().zeros((5, room * WORDS), np.uint64),
                 np.empty((4, room), np.uint32),
             )
             self._local.work = _Work(
