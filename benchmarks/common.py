@@ -1,8 +1,10 @@
 """Timing, and printing results as Markdown."""
 
+import math
 import platform
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +14,34 @@ from tabulate import tabulate
 
 from spikeflow.sweep.cores import available_cores
 
-_REPEAT_FOR = 1.5  # seconds
+_REPEAT_FOR = 2  # seconds
+_MOST_ROUNDS = 25
 
 
 def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[float, Any]:
     """The least time of a few runs (one, if it is long), and the result."""
-    times: list[float] = []
-    while sum(times) < _REPEAT_FOR and len(times) < 9:
-        began = time.perf_counter()
-        result = work(*arguments, **options)
-        times.append(time.perf_counter() - began)
-    return min(times), result
+    return in_turn(partial(work, *arguments, **options))[0]
+
+
+def in_turn(*calls: Callable[[], Any]) -> list[tuple[float, Any]]:
+    """Like `timed` for each, but taking turns, so that a drift in the machine's speed hits all."""
+    best: list[tuple[float, Any]] = [(math.inf, None)] * len(calls)
+    until = time.perf_counter() + _REPEAT_FOR * len(calls)
+    for _ in range(_MOST_ROUNDS):
+        for index, call in enumerate(calls):
+            began = time.perf_counter()
+            result = call()
+            best[index] = min(best[index][0], time.perf_counter() - began), result
+        if time.perf_counter() > until:
+            break
+    return best
+
+
+def on_threads(
+    threads: tuple[int, ...], work: Callable[..., Any], *arguments: Any, **options: Any
+) -> list[tuple[float, Any]]:
+    """One call with each number of threads, in turn."""
+    return in_turn(*(partial(work, *arguments, threads=count, **options) for count in threads))
 
 
 def show(title: str, rows: list[dict[str, Any]]) -> None:

@@ -1,10 +1,11 @@
 """The engine beside the plain Metropolis loop: `python benchmarks/dynamics.py` (three minutes)."""
 
+from functools import partial
 from typing import Any
 
 import spikeflow as sf
 from baselines import metropolis
-from common import show, show_machine, timed
+from common import in_turn, on_threads, show, show_machine, timed
 
 
 def whole_run(radius: float, threads: tuple[int, ...]) -> list[dict[str, Any]]:
@@ -12,7 +13,7 @@ def whole_run(radius: float, threads: tuple[int, ...]) -> list[dict[str, Any]]:
     weights = sf.generate(radius).weights
     total = 500 * weights.shape[0]
     plain = 2 * total / timed(metropolis, weights, 2 * total)[0]
-    runs = [timed(sf.simulate, weights, iterations=256 * total, threads=count) for count in threads]
+    runs = on_threads(threads, sf.simulate, weights, iterations=256 * total)
     assert all((run.flow != runs[0][1].flow).nnz == 0 for _, run in runs)
     return [
         {
@@ -37,8 +38,9 @@ def corner(
         "beta": beta,
         "charge": charge,
     }
-    plain, transfers = timed(metropolis, weights, **options)
-    ours, run = timed(sf.simulate, weights, threads=1, **options)
+    (plain, transfers), (ours, run) = in_turn(
+        partial(metropolis, weights, **options), partial(sf.simulate, weights, threads=1, **options)
+    )
     assert abs(run.transfers / transfers - 1) < 0.03
     case = {"radius": radius, "α": alpha, "β": beta, "charge": charge}
     return case | {"baseline, s": plain, "ours, s": ours, "× baseline": plain / ours}
@@ -59,6 +61,6 @@ if __name__ == "__main__":
     ]
     show(
         "The first 2 Q iterations",
-        [*(corner(5, **change) for change in changes), corner(20, charge=5)],
+        [*(corner(5, **change) for change in changes), corner(10, charge=5), corner(20, charge=5)],
     )
     show("Whole runs", whole_run(10, (1, 2, 8)) + whole_run(20, (1, 2)))

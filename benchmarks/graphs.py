@@ -14,7 +14,7 @@ import scipy.sparse as sp
 
 import spikeflow as sf
 from baselines import all_pairs_network
-from common import as_igraph, show, show_machine, timed
+from common import as_igraph, on_threads, show, show_machine, timed
 
 
 def as_networkit(matrix: sp.csr_array) -> Any:
@@ -39,7 +39,7 @@ def row(
 
 def paths(name: str, matrix: sp.csr_array, with_networkit: bool = False) -> dict[str, Any]:
     """igraph's histogram, which has no threads, and NetworKit's closeness, which gives the mean."""
-    ours = [timed(sf.path_lengths, matrix, threads=threads) for threads in (1, 2)]
+    ours = on_threads((1, 2), sf.path_lengths, matrix)
     seconds, histogram = timed(as_igraph(matrix).path_length_hist, directed=False)
     for _, result in ours:
         assert result.counts[1:].tolist() == [2 * count for _, _, count in histogram.bins()]
@@ -55,7 +55,7 @@ def paths(name: str, matrix: sp.csr_array, with_networkit: bool = False) -> dict
 
 def clustering(name: str, matrix: sp.csr_array) -> dict[str, Any]:
     """Each node's coefficient."""
-    ours = [timed(sf.clustering, matrix, threads=threads) for threads in (1, 2)]
+    ours = on_threads((1, 2), sf.clustering, matrix)
     seconds, expected = timed(as_igraph(matrix).transitivity_local_undirected, mode="zero")
     assert (ours[0][1] == ours[1][1]).all() and np.allclose(ours[0][1], expected)
     peers, graph = {"igraph": seconds}, as_networkit(matrix)
@@ -69,7 +69,7 @@ def clustering(name: str, matrix: sp.csr_array) -> dict[str, Any]:
 
 def generation(radius: float) -> dict[str, Any]:
     """Through to the finished sparse matrix."""
-    ours = [timed(lambda n: sf.generate(radius, threads=n).weights, threads) for threads in (1, 2)]
+    ours = on_threads((1, 2), lambda threads: sf.generate(radius, threads=threads).weights)
     seconds, plain = timed(all_pairs_network, sf.generate(radius).positions)
     assert (ours[0][1] != ours[1][1]).nnz == 0 and abs(plain.nnz / ours[0][1].nnz - 1) < 0.005
     return row(f"R = {radius}", plain, [seconds for seconds, _ in ours], {"all pairs": seconds})

@@ -76,6 +76,11 @@ def shuffled(graph):
     )
 
 
+def with_tail(graph):
+    nx.add_path(graph, [0, *range(len(graph), len(graph) + 2)])
+    return graph
+
+
 LARGE = {
     "long path": lambda: shuffled(nx.path_graph(1300)),
     "lattice": lambda: shuffled(nx.grid_2d_graph(40, 30)),
@@ -84,6 +89,10 @@ LARGE = {
     "dense parts": lambda: shuffled(
         nx.disjoint_union_all(nx.gnp_random_graph(n, 0.06, seed=n) for n in (700, 30, 600))
     ),
+    # Dense graphs are searched by symmetry. In these, many shortest paths leave the targets.
+    "dense ring": lambda: nx.watts_strogatz_graph(1700, 24, 0.01, seed=1),
+    "dense with a tail": lambda: shuffled(with_tail(nx.gnp_random_graph(1600, 0.03, seed=1))),
+    "dense, two-sided": lambda: nx.bipartite.random_graph(600, 1100, 0.05, seed=1),
     "lollipop": lambda: shuffled(nx.lollipop_graph(150, 600)),
 }
 
@@ -99,8 +108,9 @@ def test_graphs_of_several_batches(name):
     ]
 
 
-def test_a_generated_network():
-    weights = sf.generate(4, -3.5).weights
+@pytest.mark.parametrize("alpha", [-2.5, -3.5])
+def test_a_generated_network(alpha):
+    weights = sf.generate(4, alpha).weights
     check_paths(weights)
     peer = igraph.Graph(weights.shape[0], np.transpose(sp.triu(weights).nonzero()).tolist())
     np.testing.assert_allclose(

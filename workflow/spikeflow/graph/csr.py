@@ -11,7 +11,7 @@ from spikeflow.kernel.random import bits
 from spikeflow.kernel.threads import map_rows, parallel_map
 from spikeflow.sweep.limits import MAX_NEURONS, MAX_SYNAPSES
 
-_VALUES_PER_TASK = 1 << 17
+_VALUES_PER_TASK = 1 << 18
 
 
 class Rows(NamedTuple):

@@ -14,6 +14,13 @@ def call_llvm(builder: Any, name: str, returns: Any, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
+def repeated(builder: Any, value: Any, times: int) -> Any:
+    """Emit a vector that holds one value in every element."""
+    index = ir.IntType(32)
+    one = builder.insert_element(ir.VectorType(value.type, times)(None), value, index(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(index, times)(None))
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading `array.flat[index]` into the cache. Any index is safe."""

@@ -10,7 +10,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, models, register_model
 
-from spikeflow.kernel.instructions import call_llvm
+from spikeflow.kernel.instructions import call_llvm, repeated
 
 WORDS = 8
 LANES = 64 * WORDS
@@ -98,10 +98,20 @@ def any_set(_: Any, value: Any) -> Any:
 
 
 @intrinsic
-def add_sizes(_: Any, sizes: Any, value: Any) -> Any:
-    """Add the number of bits in each word of the set to the matching word of `sizes`."""
+def add_sizes(_: Any, sizes: Any, value: Any, times: Any) -> Any:
+    """Add the number of bits in each word of the set, `times`, to the matching word of `sizes`."""
 
-    def build(builder: Any, totals: Any, bits: Any) -> Any:
-        return builder.add(totals, call_llvm(builder, f"llvm.ctpop.v{WORDS}i64", _VECTOR, bits))
+    def build(builder: Any, totals: Any, bits: Any, factor: Any) -> Any:
+        counts = call_llvm(builder, f"llvm.ctpop.v{WORDS}i64", _VECTOR, bits)
+        return builder.add(totals, builder.mul(counts, repeated(builder, factor, WORDS)))
 
-    return _lanes(_lanes, _lanes), _emitter(build)
+    return _lanes(_lanes, _lanes, types.int64), _emitter(build)
+
+
+@intrinsic
+def total(_: Any, sizes: Any) -> Any:
+    """The sum of the words."""
+    name = f"llvm.vector.reduce.add.v{WORDS}i64"
+    return types.int64(_lanes), _emitter(
+        lambda builder, words: call_llvm(builder, name, _VECTOR.element, words)
+    )

@@ -74,14 +74,18 @@ def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], threads: int | None
 ) -> list[Result]:
     """`map`, on threads."""
+    tasks = [partial(function, item) for item in items]
+    if min(thread_count(threads), len(tasks)) <= 1:  # a team costs as much as a small graph
+        return [task() for task in tasks]
     with Team(threads) as team:
-        return team.run([partial(function, item) for item in items])
+        return team.run(tasks)
 
 
 def row_blocks(start: np.ndarray, blocks: int) -> list[tuple[int, int]]:
     """Cut the rows of a sparse matrix into at most `blocks` ranges with about as many entries."""
-    cuts = np.searchsorted(start, np.linspace(0, start[-1], blocks + 1)[1:-1].astype(start.dtype))
-    return list(pairwise(sorted({0, *cuts.tolist(), len(start) - 1})))
+    entries = int(start[-1])
+    cuts = start.searchsorted(np.array([entries * k // blocks for k in range(blocks)], start.dtype))
+    return list(pairwise(sorted({*cuts.tolist(), len(start) - 1})))
 
 
 def map_rows(

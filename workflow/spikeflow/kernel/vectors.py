@@ -14,7 +14,7 @@ from numba import types, uint64
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
-from spikeflow.kernel.instructions import either, popcount
+from spikeflow.kernel.instructions import either, popcount, repeated
 from spikeflow.kernel.jit import step
 
 WIDTH = 8
@@ -35,11 +35,6 @@ class _VectorType(types.Type):
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
         super().__init__(manager, kind, ir.VectorType(ir.IntType(kind.element.bitwidth), WIDTH))
-
-
-def _repeated(builder: Any, value: Any) -> Any:
-    one = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, _I32(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(_I32, WIDTH)(None))
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any, vector: Any) -> Any:
@@ -97,7 +92,7 @@ def _define(function: Any, build: Callable[..., Any], gives_mask: bool = False) 
             both = [
                 value
                 if kind == vector
-                else _repeated(builder, context.cast(builder, value, kind, vector.element))
+                else repeated(builder, context.cast(builder, value, kind, vector.element), WIDTH)
                 for kind, value in zip(signature.args, values, strict=True)
             ]
             result = build(builder, *both)

@@ -1,69 +1,52 @@
 """Breadth-first search from 512 sources at once, one bit for each (Then et al. 2014).
 
 A level either pushes the frontier's bits along its edges, or lets each unfinished node pull from
-its neighbours until it lacks nothing, whichever looks cheaper.
+its neighbours until it lacks nothing, whichever looks cheaper. In an undirected graph, a batch
+needs only the *targets* from its own first source on, since earlier batches have met the rest. So
+each level takes the targets first, and the last two levels often need no other node.
 """
 
 import threading
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import int64, uint64
 
 from spikeflow.graph.csr import Rows, entries
-from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import kernel, step
-from spikeflow.kernel.lanes import (
-    LANES,
-    WORDS,
-    add_sizes,
-    any_set,
-    common,
-    load,
-    nothing,
-    store,
-    union,
-    without,
-)
+from spikeflow.kernel.lanes import LANES, WORDS, load, nothing, store, total, union
 from spikeflow.kernel.memory import Arena
 from spikeflow.measures.components import Components
+from spikeflow.measures.levels import (
+    PULL_RUN,
+    Level,
+    Work,
+    count_pairs,
+    new_level,
+    next_level_finishes,
+    offer,
+    offer_along_edges,
+    push,
+    sweep,
+)
 
-_PULL_RUN = 8  # neighbours read between two tests for being finished
-_ROWS_AHEAD = 12
 _NOT_RESET = 2**32 - 1
-_PUSH_COST = 2.0  # of an edge pushed, in edges pulled
+_PUSH_COST = 1.5  # of an edge pushed, in edges pulled
 
 
 class Found(NamedTuple):
     """What one batch of sources found."""
 
     counts: np.ndarray  # [length, group of 64 sources] -> pairs; row 0 is left at zero
-    eccentricity: np.ndarray  # of each source
+    eccentricity: np.ndarray  # of each source, among the nodes that were searched
     farthest: tuple[int, int]  # a source and a target at the greatest length
+    lengths: np.ndarray  # [node] -> its distance from some source; valid until the next search
 
 
-class _Work(NamedTuple):
-    """Sets of sources, and lists of nodes. Levels take turns on the rows of two-row arrays."""
-
-    missing: np.ndarray  # [node] -> sources of its component that have not reached it
-    sizes: np.ndarray  # [level] -> pairs found, per word
-    active: np.ndarray  # [level] -> sources that found something
-    frontier: np.ndarray  # [turn, node] -> bits gained; stale ones are harmless, having spread
-    gained: np.ndarray  # [turn] -> the nodes that gained bits
-    unfinished: np.ndarray  # a superset of the nodes with bits missing
-    gained_at: np.ndarray  # [node] -> the last level at which it did
-
-
-class _Level(NamedTuple):
-    """What a level has found so far."""
-
-    number: int
-    nodes: int  # that gained bits
-    edges: int  # out of those
-    sizes: Any
-    active: Any
-    target: int  # the node that gained last,
-    latest: Any  # and what it gained
+class _Record(NamedTuple):
+    sizes: np.ndarray  # [level] -> `Level.sizes`
+    active: np.ndarray  # [level] -> `Level.active`
+    unfinished: np.ndarray  # [is a target] -> a superset of the nodes with bits missing
 
 
 class Search:
@@ -72,22 +55,26 @@ class Search:
     def __init__(self, out: Rows, into: Rows, components: Components) -> None:
         self._graph, self._local = (out, into, components), threading.local()
 
-    def run(self, sources: np.ndarray) -> Found:
-        """Search from at most LANES distinct sources, each with an edge out."""
+    def run(self, sources: np.ndarray, symmetric: bool = False) -> Found:
+        """Search from at most LANES distinct sources, each with an edge out.
+
+        With `symmetric`, they are a run of all the sources in ascending order, and each pair that
+        joins two runs is counted, in both directions, by the earlier.
+        """
+        nodes = len(self._graph[0].start) - 1
         if not hasattr(self._local, "work"):
-            room = len(self._graph[0].start) + 1
-            sets, lists = (
-                Arena().zeros((5, room * WORDS), np.uint64),
-                np.empty((4, room), np.uint32),
-            )
-            self._local.work = _Work(
-                sets[0], sets[1], sets[2], sets[3:], lists[:2], lists[2], lists[3]
-            )
-        work = self._local.work
+            arena = Arena()
+            sets = arena.zeros((5, (nodes + 2) * WORDS), np.uint64)
+            lists = arena.zeros((5, nodes + 1), np.uint32)
+            self._local.work = Work(sets[0], sets[1:3], lists[:2], lists[2], 0, nodes)
+            self._local.record = _Record(sets[3], sets[4], lists[3:])
+        work, record = self._local.work, self._local.record
+        if symmetric:
+            work = work._replace(first_target=int(sources[0]), first_doubled=int(sources[-1]) + 1)
         eccentricity = np.empty(len(sources), np.int32)
-        depth, source, target = _search(*self._graph, sources, work, eccentricity)
-        counts = work.sizes[: (depth + 1) * WORDS].reshape(-1, WORDS).astype(np.int64)
-        return Found(counts, eccentricity, (source, target))
+        depth, source, target = _search(*self._graph, sources, work, record, eccentricity)
+        counts = record.sizes[: (depth + 1) * WORDS].reshape(-1, WORDS).astype(np.int64)
+        return Found(counts, eccentricity, (source, target), work.gained_at[:nodes].view(np.int32))
 
 
 @kernel
@@ -96,39 +83,58 @@ def _search(
     into: Rows,
     components: Components,
     sources: np.ndarray,
-    work: _Work,
+    work: Work,
+    record: _Record,
     eccentricity: np.ndarray,
 ) -> tuple[int, int, int]:
-    unfinished, wanted = _begin(components, sources, work)
-    level = _Level(0, len(sources), 0, nothing(), nothing(), 0, nothing())
-    found, mean_degree = len(sources), len(into.neighbour) / (len(into.start) - 1)
+    others, targets, wanted = _begin(components, sources, work, record.unfinished)
+    edges = 0
+    for u in sources:
+        edges += len(entries(out.start, u))
+    last = Level(0, len(sources), edges, nothing(), nothing(), 0, nothing())
+    found, mean_degree, finishing = len(sources), len(into.neighbour) / len(components.label), False
     while found < wanted:
-        fresh = _Level(level.number + 1, 0, 0, nothing(), nothing(), 0, nothing())
+        level, unfinished = new_level(last.number + 1), len(others) + len(targets)
         # A node is finished after about ln(LANES) / (share of bits found) neighbours.
-        pull_edges = unfinished * min(mean_degree + 2, _PULL_RUN * wanted / found)
-        if _PUSH_COST * level.edges < pull_edges:
-            fresh = _push(out, work, level.nodes, fresh)
+        pulling = unfinished * min(mean_degree, PULL_RUN * wanted / found) < _PUSH_COST * last.edges
+        if finishing:
+            for v in targets:
+                level = offer(out, work, v, load(work.missing, v), level)
+        elif last.edges < unfinished and not pulling:
+            level = offer_along_edges(out, work, last, level)
         else:
-            fresh, unfinished = _pull(out, into, work, unfinished, fresh)
-        if not fresh.nodes:
+            if not pulling:
+                push(out, work, last, True)
+            level, targets = sweep(out, into, work, targets, pulling, level)
+            finishing = len(others) > 0 and next_level_finishes(into, work, targets, level.number)
+            if len(others) and not finishing:
+                if not pulling:
+                    push(out, work, last, False)
+                level, others = sweep(out, into, work, others, pulling, level)
+        if not (level.nodes or finishing):
             break
-        level = fresh
-        store(work.sizes, level.number, level.sizes)
-        store(work.active, level.number, level.active)
-        for word in range(WORDS):
-            found += int64(work.sizes[level.number * WORDS + word])
+        last, found = level, found + total(level.sizes)
+        store(record.sizes, level.number, level.sizes)
+        store(record.active, level.number, level.active)
+    return last.number, _read_depths(record.active, last, sources, eccentricity), last.target
 
-    store(work.active, 0, level.latest)
+
+@step
+def _read_depths(active: np.ndarray, last: Level, sources: np.ndarray, depths: np.ndarray) -> int:
+    """Find the last level at which each source was active. Returns a source of `last.target`."""
+    for number in range(last.number - 1, 0, -1):
+        store(active, number, union(load(active, number), load(active, number + 1)))
+    store(active, 0, last.latest)
     source = 0
     for lane in range(len(sources) - 1, -1, -1):
-        low, high = 1, level.number  # the last level at which this source was active
+        low, high = 1, last.number
         while low < high:
             middle = (low + high + 1) // 2
-            low, high = (middle, high) if _has(work.active, middle, lane) else (low, middle - 1)
-        eccentricity[lane] = low
-        if _has(work.active, 0, lane):
+            low, high = (middle, high) if _has(active, middle, lane) else (low, middle - 1)
+        depths[lane] = low
+        if _has(active, 0, lane):
             source = sources[lane]
-    return level.number, source, level.target
+    return source
 
 
 @step
@@ -142,16 +148,19 @@ def _flip(sets: np.ndarray, index: int, lane: int) -> None:
 
 
 @step
-def _begin(components: Components, sources: np.ndarray, work: _Work) -> tuple[int, int]:
-    """Reset the sources' components only. Returns their nodes, and the pairs that they can hold."""
+def _begin(
+    components: Components, sources: np.ndarray, work: Work, unfinished: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Reset the sources' components only. Returns their other nodes, their targets, and the pairs
+    that they can count."""
     label, order, start = components
-    nodes = wanted = 0
+    others = targets = 0
+    wanted = nothing()
     for u in sources:
         store(work.missing, order[start[label[u]]], nothing())
         work.gained_at[order[start[label[u]]]] = _NOT_RESET
     for lane, u in enumerate(sources):  # collect each component's sources at its first node
         _flip(work.missing, order[start[label[u]]], lane)
-        wanted += int64(start[label[u] + 1] - start[label[u]])
     for u in sources:
         members = order[start[label[u]] : start[label[u] + 1]]
         if work.gained_at[members[0]] == _NOT_RESET:
@@ -160,63 +169,15 @@ def _begin(components: Components, sources: np.ndarray, work: _Work) -> tuple[in
                 store(work.missing, v, own)
                 store(work.frontier[0], v, nothing())
                 store(work.frontier[1], v, nothing())
-                work.unfinished[nodes], work.gained_at[v] = v, 0
-                nodes += 1
+                unfinished[0, others] = unfinished[1, targets] = v
+                others += int64(v < work.first_target)
+                targets += int64(v >= work.first_target)
+                work.gained_at[v], wanted = 0, count_pairs(work, wanted, v, own)
     for lane, u in enumerate(sources):
         _flip(work.missing, u, lane)
         _flip(work.frontier[0], u, lane)
         work.gained[0, lane] = u
-    return nodes, wanted
-
-
-@step
-def _push(out: Rows, work: _Work, gained: int, level: _Level) -> _Level:
-    before = 1 - level.number % 2
-    for u in work.gained[before, :gained]:
-        bits = load(work.frontier[before], u)
-        for k in entries(out.start, u):
-            level = _offer(out, work, out.neighbour[k], bits, level)
-    return level
-
-
-@step
-def _pull(out: Rows, into: Rows, work: _Work, unfinished: int, level: _Level) -> tuple[_Level, int]:
-    frontier, kept = work.frontier[1 - level.number % 2], 0
-    for index in range(unfinished):
-        row_ahead = into.start[work.unfinished[min(index + _ROWS_AHEAD, unfinished - 1)]]
-        for line in range(3):
-            prefetch(into.neighbour, row_ahead + 16 * line)
-        v = work.unfinished[index]
-        missing = load(work.missing, v)
-        if not any_set(missing):
-            continue
-        work.unfinished[kept] = v
-        kept += 1
-        bits, k, end = nothing(), uint64(into.start[v]), uint64(into.start[v + 1])
-        while k + uint64(_PULL_RUN) <= end:
-            for ahead in range(_PULL_RUN):
-                bits = union(bits, load(frontier, into.neighbour[k + uint64(ahead)]))
-            k = k + uint64(_PULL_RUN) if any_set(without(missing, bits)) else end
-        for rest in range(k, end):
-            bits = union(bits, load(frontier, into.neighbour[rest]))
-        level = _offer(out, work, v, bits, level)
-    return level, kept
-
-
-@step
-def _offer(out: Rows, work: _Work, v: int, bits: Any, level: _Level) -> _Level:
-    """Node v keeps the bits that are new to it."""
-    missing = load(work.missing, v)
-    new = common(bits, missing)
-    if not any_set(new):
-        return level
-    turn, is_first = uint64(level.number & 1), int64(work.gained_at[v] != level.number)
-    store(work.missing, v, without(missing, new))
-    store(work.frontier[turn], v, union(load(work.frontier[turn], v), new))
-    work.gained[turn, uint64(level.nodes)], work.gained_at[v] = v, level.number
-    edges = level.edges + is_first * int64(out.start[v + 1] - out.start[v])
-    sizes, active = add_sizes(level.sizes, new), union(level.active, new)
-    return _Level(level.number, level.nodes + is_first, edges, sizes, active, int64(v), new)
+    return unfinished[0, :others], unfinished[1, :targets], total(wanted)
 
 
 def batches(sources: np.ndarray) -> list[np.ndarray]:

@@ -23,6 +23,11 @@ class Components(NamedTuple):
         return np.diff(self.start).astype(np.int64)
 
 
+def is_sparse(rows: Rows) -> bool:
+    """Whether nodes have so few neighbours that searches are likely to take many levels."""
+    return len(rows.neighbour) < _SPARSE_DEGREE * (len(rows.start) - 1)
+
+
 def find_components(*directions: Rows, patch: int | None = None) -> Components:
     """Components over the edges of all `directions`.
 
@@ -32,7 +37,7 @@ def find_components(*directions: Rows, patch: int | None = None) -> Components:
     nodes = len(directions[0].start) - 1
     label, order = np.full(nodes, -1, np.int32), np.empty(nodes, np.uint32)
     _grow_balls(directions, np.arange(nodes, dtype=np.uint32), nodes, label, order)
-    if patch and len(directions[0].neighbour) < _SPARSE_DEGREE * nodes:
+    if patch and is_sparse(directions[0]):
         _grow_balls(directions, order.copy(), patch, np.full(nodes, -1, np.int32), order)
     elif patch:
         order = np.argsort(label, kind="stable").astype(np.uint32)

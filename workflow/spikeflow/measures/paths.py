@@ -14,7 +14,7 @@ from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import parallel_map
 from spikeflow.measures.bfs import Search, batches
-from spikeflow.measures.components import find_components
+from spikeflow.measures.components import find_components, is_sparse
 from spikeflow.sweep.parameters import DEFAULT, checked_values
 
 CONFIDENCE = 0.95
@@ -80,7 +80,7 @@ def path_lengths(
             checked(graph, "graph", symmetric=not directed, threads=threads), directed, threads, bar
         )
         if precision is None or len(survey.eligible) <= 2 * _PILOT_SOURCES:
-            survey.search(survey.eligible)
+            survey.search_all()
             return survey.result()
         # Two stages (Stein): a pilot sets the size once, so stopping does not favour lucky samples.
         shuffled = generator(seed, 6).permutation(survey.eligible)
@@ -107,6 +107,7 @@ class _Survey:
         self._components = find_components(*((out, into) if directed else (out,)), patch=LANES)
         self._search = Search(out, into, self._components)
         self._directed, self._threads, self._bar = directed, threads, bar
+        self._sparse = is_sparse(out)
         has_edge = out.start[1:] > out.start[:-1]
         self.eligible = self._components.order[has_edge[self._components.order]]
         self._eccentricity = np.where(has_edge, -1, 0).astype(np.int32)
@@ -114,15 +115,26 @@ class _Survey:
         self._groups = np.empty((2, 0))  # pairs and their total length, for each 64 sources
         self._farthest = (0, 0, 0)
 
-    def search(self, sources: np.ndarray, counted: bool = True) -> None:
+    def search_all(self) -> None:
+        """Search from every source, by symmetry if there will be few levels: it saves the last."""
+        if self._directed or self._sparse:
+            self.search(self.eligible)
+        else:
+            self.search(np.sort(self.eligible), symmetric=True)
+
+    def search(self, sources: np.ndarray, counted: bool = True, symmetric: bool = False) -> None:
         """Search from these sources. Those not `counted` only tighten the diameter's bounds."""
         lock, total = threading.Lock(), self._searched + len(sources)
 
         def run(batch: np.ndarray) -> np.ndarray:
-            found = self._search.run(batch)
+            found = self._search.run(batch, symmetric)
             depth = len(found.counts) - 1
             with lock:
-                self._eccentricity[batch] = found.eccentricity
+                self._eccentricity[batch] = np.maximum(
+                    self._eccentricity[batch], found.eccentricity
+                )
+                if symmetric:
+                    np.maximum(self._eccentricity, found.lengths, out=self._eccentricity)
                 self._farthest = max(self._farthest, (depth, *found.farthest))
                 if counted:
                     if depth >= len(self._counts):
