@@ -16,6 +16,7 @@ from spikeflow.sweep.rules import (
     closing_words,
     code,
     command,
+    drop_default_rate_limit,
 )
 from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
 from spikeflow.sweep.values import InputError
@@ -44,6 +45,7 @@ ENVIRONMENT = "../../envs/spikeflow.yaml"
 # `nodes` is set only when jobs go to a cluster.
 if workflow.resource_settings.nodes is None:
     workflow.register_resource("busy_cores", available_cores())
+    drop_default_rate_limit(workflow.scheduling_settings)
 
 # A file is whole or absent, so a job that was cut short only has to be run again.
 if workflow.dag_settings:

@@ -72,7 +72,7 @@ rule scaling:
         "results/logs/scaling.log",
     benchmark:
         "results/benchmarks/scaling.tsv"
-    priority: -1
+    priority: 1  # after the sweep, but before its figures, which can then be drawn beside its own
     conda:
         ENVIRONMENT
     threads: CORES

@@ -3,6 +3,7 @@
 This is run by path, so that it also works in a conda environment without spikeflow installed.
 """
 
+import gc
 import importlib
 import importlib.util
 import json
@@ -42,6 +43,7 @@ def _peak_mb() -> float:
 def main(module: str, folder: str, threads: str, log: str, settings: str, *outputs: str) -> int:
     """Run the job with its messages going to the log. Mistakes in the input are also shown."""
     began = time.monotonic()
+    gc.set_threshold(100_000)  # by default, collecting during imports takes a tenth of a second
     console = os.fdopen(os.dup(2), "w")
     log_file = os.open(log, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o666)
     os.dup2(log_file, 1)

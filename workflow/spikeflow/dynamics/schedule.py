@@ -14,8 +14,8 @@ class Tuning(NamedTuple):
 
     near_groups: int = MOST_GROUPS
     extras_per_entry: float = 0.1
-    ticks_per_entry: float = 0.15  # of the awake neurons' rows, which each plan reads
-    ticks_per_neuron: float = 20
+    ticks_per_entry: float = 0.2  # of the awake neurons' rows, which each plan reads
+    ticks_per_neuron: float = 26
     least_ticks: int = 1 << 16
     margin: float = 4.5  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
     least_margin: float = 0.15
@@ -42,8 +42,8 @@ class Position:
 def ticks_per_epoch(fixed: FixedPoint, tuning: Tuning, awake: int) -> int:
     """Enough to repay the making of a plan."""
     neurons = len(fixed.synapses.start) - 1
-    ticks = tuning.ticks_per_entry * awake * fixed.mean_degree + tuning.ticks_per_neuron * neurons
-    return max(int(ticks), tuning.least_ticks)
+    for_rows = tuning.ticks_per_entry * awake * fixed.mean_degree
+    return int(max(for_rows, tuning.ticks_per_neuron * neurons, tuning.least_ticks))
 
 
 def schedule(

@@ -3,6 +3,8 @@
 import os
 
 import numpy as np
+import pyarrow as pa
+import scipy.sparse as sp
 
 from spikeflow.dynamics.checkpoint import Checkpoint
 from spikeflow.dynamics.simulate import simulate
@@ -21,7 +23,7 @@ def run(job: Job) -> None:
     checkpoint, point = Checkpoint(job.folder / "checkpoint.npz", seconds), job.point
     # The weights are passed with no name or ** to hold them, so `simulate` can free them.
     result = simulate(
-        Stored(job.folder.parent, job.threads).network.weights,
+        _weights(job),
         beta=point["beta"],
         charge=point["charge"],
         charge_sd=point["charge_sd"],
@@ -43,3 +45,9 @@ def run(job: Job) -> None:
     rows[-1]["stop_reason"] = result.stop_reason
     job.write("snapshots", SNAPSHOTS, rows)
     checkpoint.remove()
+
+
+def _weights(job: Job) -> sp.csr_array:
+    weights = Stored(job.folder.parent, job.threads).network.weights
+    pa.default_memory_pool().release_unused()  # Arrow would keep the file's worth for reuse
+    return weights

@@ -52,6 +52,14 @@ def busy_cores(wildcards: Any, threads: int) -> int:
     return min(threads, available_cores())
 
 
+def drop_default_rate_limit(scheduling: Any) -> None:
+    """Local jobs never reach 100 a second. With a limit, each finished job leaves Snakemake one
+    more timer that reruns its scheduler every second, and a sweep's timers soon fill a core."""
+    limit = scheduling and scheduling.max_jobs_per_timespan
+    if limit and limit.max_jobs >= 100 * limit.timespan:
+        scheduling.max_jobs_per_timespan = None
+
+
 def figure_files(*stems: str) -> list[str]:
     """Each figure in each format."""
     return [f"results/figures/{stem}.{suffix}" for stem in stems for suffix in _FORMATS]
