@@ -10,15 +10,26 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 BREAKS = {
-    "near list overflow": ("transfer", "near = uint64(len(neighbour))", "near = uint64(1)"),
-    "window repair": ("repair", "_add_near(state, x, u, synapses.weight[k])", "pass"),
+    "near list overflow": (
+        "transfer",
+        "_tie_with_row(synapses, state, u, lower, direction)",
+        "pass",
+    ),
+    "long near lists": ("transfer", "while first < near:", "while first < 0:"),
+    "end of a row": ("transfer", "tied & in_row(synapses, u, first)", "tied"),
+    "empty neighbours": ("transfer", "note_broken(state, x, UP)", "pass"),
+    "window repair": ("repair", "_add_near(state, synapses.neighbour[k], u, ", "max(u, "),
     "floor repair": ("repair", "add_extra(state, synapses.neighbour[k], u, k + REVERSED)", "pass"),
-    "extras overflow": ("commit", "or clock.slots > len(state.extra)", ""),
-    "full log": ("commit", "or clock.transfers == len(sent)", ""),
-    "vacated slots": ("commit", "entry == VACANT or ", ""),
+    "extras overflow": ("commit", " or clock.slots > len(state.next_in_chain)", ""),
+    "stale queue": ("extras", "clock.opened, clock.queued = opened, 0", "clock.opened = opened"),
+    "vacated slots": ("extras", "state.pair[slot].source = nobody(state)", "pass"),
     "reversed entries": ("commit", "    return low\n", "    return entry\n"),
-    "skipped iterations": ("rates", "1 / math.log1p(hits / misses)", "misses / hits"),
-    "planning beside the chain": ("engine", "self.state.charge.copy()", "self.state.charge"),
+    "skipped iterations": (
+        "rates",
+        "math.log1p(listed / clock.skippable)",
+        "(listed / clock.skippable)",
+    ),
+    "planning beside the chain": ("engine", "Observed(self.charge.copy()", "Observed(self.charge"),
 }
 
 

@@ -209,3 +209,20 @@ def test_trajectory_ignores_threads_stops_and_restarts(tuning):
         == final(2, range(0, end, 997))
         == final(1, restarts=(1, 2, 3, 40))
     )
+
+
+def test_a_frozen_state_is_noticed_within_an_epoch():
+    weights, long_epochs = fixed(random_weights(300, 0.1, 3)), Tuning(least_ticks=10**6)
+
+    def end(threads, stops=()):
+        with Team(threads) as team:
+            engine = Engine(weights, np.full(300, 50), 100, 1, team, tuning=long_epochs)
+            for stop in (*stops, 10**9):
+                while engine.advance(stop, until_frozen=True):
+                    if engine.is_frozen():
+                        plan, clock = engine._plans[1 - engine._at.epoch % 2], engine.state.clock[0]
+                        assert 0 < clock["ticks"] < len(plan.ticks)
+                        return engine.iterations, engine.charge.tolist()
+
+    assert end(1)
+    assert end(1) == end(2) == end(1, range(0, 10**7, 9973))

@@ -66,9 +66,10 @@ def make_forecast(seen: Observed, outlook: Outlook, trend: np.ndarray, forecast:
             noise = 2 + _WINDOW_SDS * math.sqrt(own.activity * outlook.ends)
             guess.low = max(min(charge + min(early, late) - noise, outlook.never), 1)
             guess.high = min(max(charge + max(early, late), 0) + noise, outlook.never)
-            # Leaving a tie turns one field into minus the other.
             down = seen.field[DOWN, u] if charge else -up
-            up, guess.down_floor = min(up, -down), min(down, -up) - outlook.margin
+            if own.activity * outlook.ends > 1:  # leaving a tie makes one field minus the other
+                up, down = min(up, -down), min(down, -up)
+            guess.down_floor = down - outlook.margin
         unreachable = outlook.gap - seen.forecast[u].best_offer
         guess.up_floor = min(up - outlook.margin, max(unreachable, up - outlook.sink))
         guess.best_offer = outlook.never

@@ -15,7 +15,7 @@ class Tuning(NamedTuple):
     near_groups: int = MOST_GROUPS
     extras_per_entry: float = 0.1
     ticks_per_entry: float = 0.2  # of the awake neurons' rows, which each plan reads
-    ticks_per_neuron: float = 26
+    ticks_per_neuron: float = 30
     least_ticks: int = 1 << 16
     margin: float = 4.5  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
     least_margin: float = 0.15

@@ -30,9 +30,9 @@ _COSTS = {
     "small": Cost(450, 0, 0),
 }
 _BYTES_PER_NEURON = 1000
-_SECONDS_PER_TRANSFER = 3e-7
+_SECONDS_PER_TRANSFER = 2.5e-7
 _TRANSFERS_PER_CHARGE = 6
-_SECONDS_PER_SYNAPSE_AND_SOURCE = 3e-11
+_SECONDS_PER_SYNAPSE_AND_SOURCE = 1.2e-11
 _SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark's
 _LEAST_MINUTES = 5  # start-up and compilation
 _FILE_BYTES_PER_SYNAPSE = 6
