@@ -134,7 +134,9 @@ def test_an_edit_reruns_its_stage_and_what_follows(sweep, tmp_path):
 
 def test_old_numbers_survive_other_cores_other_points_and_shrinking(sweep, tmp_path):
     other = Workflow(tmp_path, radius=1.5, alpha=-2.5)
-    other.run("tables", "--cores", "1", replicates=2)
+    output = other.run("tables", "--cores", "1", "--verbose", replicates=2)
+    # The scheduler runs when a job ends, and not on timers, which would pile up.
+    assert 0 < output.count("Resources before job selection") <= output.count("Finished jobid")
     old = sweep.table("runs").iloc[:1]
     pd.testing.assert_frame_equal(other.table("runs").iloc[:1], old, check_exact=True)
     assert (

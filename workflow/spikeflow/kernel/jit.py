@@ -44,7 +44,7 @@ def kernel(function: Callable[..., Any]) -> Any:
         # Numba numbers its files 1, 2, ..., so where locks do not work, two jobs that compile for
         # different CPUs at once could swap each other's machine code. Unique names prevent that.
         compiled._cache._cache_file._data_name = lambda _: f"{uuid.uuid4().hex}.nbc"
-        # Before loading, numba imports all that compiling needs, which doubles a job's start-up.
+        # Before loading, numba imports all that compiling needs, which is a quarter of a short job.
         compiled._cache.load_overload = compiled._cache._load_overload
     return compiled
 
