@@ -45,7 +45,10 @@ ENVIRONMENT = "../../envs/spikeflow.yaml"
 # `nodes` is set only when jobs go to a cluster.
 if workflow.resource_settings.nodes is None:
     workflow.register_resource("busy_cores", available_cores())
-    drop_default_rate_limit(workflow.scheduling_settings)
+
+    onstart:
+        drop_default_rate_limit(workflow.scheduler)
+
 
 # A file is whole or absent, so a job that was cut short only has to be run again.
 if workflow.dag_settings:

@@ -52,12 +52,12 @@ def busy_cores(wildcards: Any, threads: int) -> int:
     return min(threads, available_cores())
 
 
-def drop_default_rate_limit(scheduling: Any) -> None:
+def drop_default_rate_limit(scheduler: Any) -> None:
     """Local jobs never reach 100 a second. With a limit, each finished job leaves Snakemake one
     more timer that reruns its scheduler every second, and a sweep's timers soon fill a core."""
-    limit = scheduling and scheduling.max_jobs_per_timespan
+    limit = scheduler.job_rate_limiter
     if limit and limit.max_jobs >= 100 * limit.timespan:
-        scheduling.max_jobs_per_timespan = None
+        scheduler.job_rate_limiter = None
 
 
 def figure_files(*stems: str) -> list[str]:
