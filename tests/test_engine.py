@@ -226,3 +226,18 @@ def test_a_frozen_state_is_noticed_within_an_epoch():
 
     assert end(1)
     assert end(1) == end(2) == end(1, range(0, 10**7, 9973))
+
+
+def test_loading_ahead_in_a_large_network_changes_nothing():
+    weights, isolated = sp.csr_array(random_weights(200, 0.3, 4)), 250_000
+    padded = fixed(sp.block_diag([weights, sp.csr_array((isolated, isolated))]))
+    options = Tuning(ticks_per_entry=0, ticks_per_neuron=0, least_ticks=5000)
+    with Team(1) as team:
+        engines = [
+            Engine(network, np.pad(np.full(200, 40), (0, more)), 100, 1, team, tuning=options)
+            for network, more in ((fixed(weights), 0), (padded, isolated))
+        ]
+        for engine in engines:
+            run_to(engine, 50_000)
+    assert engines[0].transfers > 5000
+    assert (engines[0].flow == engines[1].flow).all()

@@ -149,6 +149,13 @@ def in_row(synapses: Synapses, u: int, first: int) -> int:
 
 
 @step
+def get_near(near: np.ndarray, u: int, place: int) -> tuple[int, int]:
+    """The neighbour and the weight at one place of u's near list."""
+    group, lane = near[u, uint64(place) // uint64(WIDTH)], uint64(place) % uint64(WIDTH)
+    return group.neighbour[lane], group.weight[lane]
+
+
+@step
 def put_near(near: np.ndarray, u: int, place: int, x: int, weight: int) -> None:
     """Fill one place of u's near list."""
     group, lane = near[u, uint64(place) // uint64(WIDTH)], uint64(place) % uint64(WIDTH)

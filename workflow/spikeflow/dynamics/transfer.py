@@ -14,7 +14,7 @@ from spikeflow.dynamics.repair import (
     repair_floors,
     split_up_field,
 )
-from spikeflow.dynamics.state import DOWN, UP, State, in_row, unlisted, vectors_of_row
+from spikeflow.dynamics.state import DOWN, UP, State, get_near, in_row, unlisted, vectors_of_row
 from spikeflow.graph.csr import entries
 from spikeflow.kernel.instructions import lowest_bit
 from spikeflow.kernel.jit import step
@@ -77,7 +77,8 @@ def _at_step(charges: Any, lower: int) -> int:
 
 
 @step
-def _tie_with_near(state: State, u: int, lower: int, direction: int) -> None:
+def near_ties(state: State, u: int, lower: int) -> int:
+    """The mask of the places in u's near list, which must fit, that notice a step."""
     near = state.window[u].near
     # Even an empty list is scanned, since a branch on its length would be unpredictable.
     tied, first = _at_step(gather(state.charge, state.near[u, 0].neighbour, 0), lower), WIDTH
@@ -85,13 +86,17 @@ def _tie_with_near(state: State, u: int, lower: int, direction: int) -> None:
         group = state.near[u, uint64(first) // uint64(WIDTH)]
         tied |= _at_step(gather(state.charge, group.neighbour, 0), lower) << first
         first += WIDTH
-    tied &= (1 << near) - 1
+    return tied & (1 << near) - 1
+
+
+@step
+def _tie_with_near(state: State, u: int, lower: int, direction: int) -> None:
+    tied = near_ties(state, u, lower)
     if tied:
         own = 0, 0
         while tied:
-            place = lowest_bit(tied)
-            group, at = state.near[u, place // uint64(WIDTH)], place % uint64(WIDTH)
-            own = _tie(state, group.neighbour[at], lower, -2 * direction * group.weight[at], own)
+            x, weight = get_near(state.near, u, lowest_bit(tied))
+            own = _tie(state, x, lower, -2 * direction * weight, own)
             tied &= tied - 1
         _shift_own(state, u, own)
 
