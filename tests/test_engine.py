@@ -12,7 +12,7 @@ from conftest import random_weights
 from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.schedule import Tuning
-from spikeflow.dynamics.state import REVERSED
+from spikeflow.dynamics.state import BLOCK, QUEUE, REVERSED, SIFTED
 from spikeflow.kernel.threads import Team
 
 # With no margins, nearly every change of a field needs a repair, and most pairs are skipped.
@@ -111,9 +111,11 @@ def test_ensemble_matches_the_plain_loop(tuning, beta):
 
 
 def check_invariants(engine, weights):
-    """The five of dynamics/state.py, from their definitions."""
+    """The six of dynamics/state.py, from their definitions."""
+    order = np.argsort(engine.fixed.number)
     state, clock, never = engine.state, engine.state.clock[0], engine.fixed.never
-    weights, joined, charge = weights / engine.fixed.unit, weights != 0, engine.charge.astype(int)
+    weights, charge = weights[order][:, order] / engine.fixed.unit, engine.charge[order].astype(int)
+    joined = weights != 0
     gap = charge[:, None] - charge
     value, floor = (array[:, :-1].T.astype(int) for array in (state.field, state.floor))
     assert (value[:, 0] == floor[:, 0])[charge == 0].all()
@@ -153,6 +155,16 @@ def check_invariants(engine, weights):
 
     assert clock["skippable"] == (joined & ~now)[charge > 0].sum()
 
+    for tick in range(clock["ticks"], clock["sifted"]):
+        sieve, place = state.sieve[tick % SIFTED // BLOCK], tick % BLOCK
+        if not int(sieve["marked"]) >> place & 1:
+            u, v, _, _ = state.pair[state.queue[tick % QUEUE]]
+            has_charge = u < len(charge) and charge[u] > 0
+            assert (sieve["source_charge"][place] > 0) == has_charge
+            if has_charge:
+                change = value[u, 1] + value[v, 0] + 2 * weights[u, v] * (gap[u, v] == 1)
+                assert change > state.allowance[tick]
+
 
 @pytest.mark.parametrize("tuning", TUNINGS)
 def test_invariants_hold_and_fallbacks_are_reached(tuning):
@@ -181,7 +193,7 @@ def test_invariants_hold_and_fallbacks_are_reached(tuning):
                         "reversed entry": (extras["entry"] >= REVERSED).any(),
                     }
                     reached |= {name for name, did in happened.items() if did}
-        flow = sp.csr_array((engine.flow, np.nonzero(weights)), weights.shape)
+        flow = sp.csr_array((engine.flow.astype(int), np.nonzero(weights)), weights.shape)
         assert (flow.sum(axis=0) - flow.sum(axis=1) == engine.charge - charge).all()
     assert reached >= {"near list overflowed", "slot vacated", "reversed entry"}
     assert tuning != "cramped" or "extras overflowed" in reached
@@ -229,15 +241,37 @@ def test_a_frozen_state_is_noticed_within_an_epoch():
 
 
 def test_loading_ahead_in_a_large_network_changes_nothing():
-    weights, isolated = sp.csr_array(random_weights(200, 0.3, 4)), 250_000
-    padded = fixed(sp.block_diag([weights, sp.csr_array((isolated, isolated))]))
-    options = Tuning(ticks_per_entry=0, ticks_per_neuron=0, least_ticks=5000)
-    with Team(1) as team:
-        engines = [
-            Engine(network, np.pad(np.full(200, 40), (0, more)), 100, 1, team, tuning=options)
-            for network, more in ((fixed(weights), 0), (padded, isolated))
-        ]
-        for engine in engines:
-            run_to(engine, 50_000)
-    assert engines[0].transfers > 5000
+    weights, flows = fixed(random_weights(200, 0.3, 4)), []
+    for options in (Tuning(least_ticks=5000), Tuning(least_ticks=5000, neurons_in_cache=0)):
+        engine = Engine(weights, np.full(200, 40), 100, 1, Team(1), tuning=options)
+        run_to(engine, 50_000)
+        assert engine.state.clock[0]["beyond_cache"] == (options.neurons_in_cache == 0)
+        flows.append(engine.flow)
+    assert flows[0].sum() > 5000
+    assert (flows[0] == flows[1]).all()
+
+
+@pytest.mark.parametrize("tuning", TUNINGS)
+def test_whole_blocks_give_what_single_ticks_do(tuning):
+    """Close to a limit, the engine takes one tick at a time."""
+    weights, options = fixed(random_weights(60, 0.5, 6)), TUNINGS[tuning]
+    options = options._replace(least_ticks=1000)
+    by_block, by_tick = (
+        Engine(weights, np.full(60, 30), 3, 2, Team(1), tuning=options) for _ in range(2)
+    )
+    for _ in range(8):
+        assert by_block.advance(10**15)
+        limit = by_tick.iterations + 1000
+        while not by_tick.advance(limit):
+            limit += 1000
+        assert by_tick.iterations == by_block.iterations
+        assert (by_tick.flow == by_block.flow).all()
+
+
+def test_the_flow_is_widened_before_it_can_overflow():
+    engines = [Engine(fixed(TINY), np.full(5, 3), 0, 1, Team(1)) for _ in range(2)]
+    engines[1]._flow = engines[1]._flow.astype(np.uint8)
+    for engine in engines:
+        run_to(engine, 20_000)
+    assert engines[0].flow.max() > 255
     assert (engines[0].flow == engines[1].flow).all()

@@ -1,6 +1,5 @@
 """Run the chain epoch by epoch. While one epoch is committed, another thread plans the next."""
 
-import math
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import cache, partial
@@ -8,24 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from spikeflow.dynamics.commit import AT_LIMIT, BATCH, PAUSED, commit, tally
+from spikeflow.dynamics.commit import AT_LIMIT, PAUSED, commit
+from spikeflow.dynamics.energy import compute_fields, has_move_below, total_energy
 from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import TREND, Observed, make_forecast
-from spikeflow.dynamics.plan import Lists, Plan
+from spikeflow.dynamics.plan import Heat, Lists, Plan
 from spikeflow.dynamics.repair import adopt
 from spikeflow.dynamics.schedule import Position, Tuning, schedule, ticks_per_epoch
 from spikeflow.dynamics.state import (
+    BLOCK,
     CLOCK,
     DOWN,
     NOBODYS_CHARGE,
-    PAIR,
     QUEUE,
     UP,
     State,
-    compute_fields,
-    has_move_below,
-    total_energy,
+    pair_type,
+    sieve_type,
 )
+from spikeflow.dynamics.tally import tally
 from spikeflow.kernel.memory import Arena
 from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
 from spikeflow.kernel.threads import Team, map_rows
@@ -53,27 +53,32 @@ class Engine:
         most_ticks = ticks_per_epoch(fixed, tuning, neurons)
         slots = int(tuning.extras_per_entry * entries)
         arena = Arena()
-        self._table = arena.zeros(entries, PAIR)
+        self._table = arena.zeros(entries, pair_type(synapses.weight.dtype))
         self._plans = [Plan(fixed, tuning.near_groups, slots, most_ticks, arena) for _ in range(2)]
         self._logs = [arena.zeros(most_ticks, np.uint32) for _ in range(2)]
         self._untallied = self._logs[0][:0]
         self._in_epoch = False
         self._plan_next: Callable[[], None] = lambda: None
         self.state = _blank_state(fixed, self._plans[0].lists, slots, arena)
-        self.charge = self.state.charge[:neurons]
-        self.charge[:] = saved["charge"] if saved else charge
+        self._charge = self.state.charge[:neurons]
+        self._charge[fixed.number] = saved["charge"] if saved else charge
         self._clock = clock = self.state.clock[0]
-        clock["never"], clock["beta"] = fixed.never, beta * fixed.unit
-        reach = LARGEST_EXPONENTIAL / (beta * fixed.unit) if beta * fixed.unit else math.inf
-        clock["reach"] = self._reach = int(min(reach, fixed.never // 2))
-        map_rows(compute_fields, synapses.start, synapses, self.state, threads=team.size)
+        temperature = 1 / max(beta * fixed.unit, 1e-300)
+        reach = int(min(LARGEST_EXPONENTIAL * temperature, fixed.never // 2))
+        clock["never"], clock["reach"], self._heat = fixed.never, reach, Heat(temperature, reach)
+        map_rows(compute_fields, fixed.start, fixed.number, synapses, self.state, threads=team.size)
         if saved:
             self._restore(saved)
         else:
-            self._flow, self._trend = np.zeros(entries, np.int64), np.zeros(neurons, TREND)
-            self._trend["charge"] = charge
+            self._flow, self._trend = np.zeros(entries, np.uint32), np.zeros(neurons, TREND)
+            self._trend["charge"] = self._charge
             self._at = Position(awake=neurons)
             self._planner(0, begins=0, candidates=entries)()
+
+    @property
+    def charge(self) -> np.ndarray:
+        """Each neuron's charge, by its row of the matrix."""
+        return self._charge[self.fixed.number]
 
     @property
     def transfers(self) -> int:
@@ -102,7 +107,7 @@ class Engine:
 
     def is_stuck(self) -> bool:
         """Whether no move can be accepted, so that every later iteration is a rejection."""
-        return not has_move_below(self._synapses, self.state, self._reach + 1)
+        return not has_move_below(self._synapses, self.state, self._heat.reach + 1)
 
     def advance(self, limit: int, until_frozen: bool = False) -> bool:
         """Finish an epoch and return True, or stop after exactly `limit` iterations of the run.
@@ -112,7 +117,7 @@ class Engine:
         at, clock = self._at, self._clock
         plan, log = self._plans[at.epoch % 2], self._logs[at.epoch % 2]
         # A large network is frozen only for moments, between thermal moves, so tests are frequent.
-        clock["test_every"] = until_frozen * BATCH * (1 + len(self.charge) // BATCH)
+        clock["test_every"] = until_frozen * BLOCK * (1 + len(self._charge) // BLOCK)
         chain = partial(self._commit, plan, log, limit)
         if self._in_epoch:
             self._tally()
@@ -140,6 +145,7 @@ class Engine:
         return {
             "charge": self.charge,
             "flow": self.flow,
+            "floor": self.state.floor,
             "trend": self._trend,
             "forecast": self._plans[self._at.epoch % 2].forecast,
             "window": self._plans[1 - self._at.epoch % 2].lists.window,
@@ -148,38 +154,39 @@ class Engine:
 
     def release(self) -> None:
         """Free the working memory. The engine cannot go on."""
-        del self.state, self.charge, self._plans, self._plan_next
+        del self.state, self._charge, self._plans, self._plan_next
         del self._table, self._logs, self._untallied
 
     def _restore(self, saved: dict[str, np.ndarray]) -> None:
         self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})
         self._flow, self._trend = saved["flow"], saved["trend"].astype(TREND)
-        self._clock["iterations"] = at.iterations
+        self._clock["iterations"], self.state.floor[:] = at.iterations, saved["floor"]
         self._plans[1 - at.epoch % 2].lists.window[:] = saved["window"]
         plan = self._plans[at.epoch % 2]
         plan.forecast[:] = saved["forecast"]
-        plan.draw(self._table, self._reach, at.duration, self._seed, at.epoch)
+        plan.draw(self._table, self._heat, at.duration, self._seed, at.epoch)
 
     def _begin_epoch(self, plan: Plan) -> None:
         at, clock = self._at, self._clock
         self.state = self.state._replace(**plan.lists._asdict())
-        self.state.floor[:, :-1] = plan.forecast["up_floor"], plan.forecast["down_floor"]
         clock["planned"], clock["margin"] = plan.candidates, at.margin
-        clock["slot_key"], clock["heat_key"] = stream_keys(self._seed, 5, at.epoch, count=2)
+        clock["beyond_cache"] = at.awake > self._tuning.neurons_in_cache
+        (clock["slot_key"],) = stream_keys(self._seed, 5, at.epoch)
         length = len(plan.ticks) / max(plan.candidates, 1)
         self._plan_next = self._planner(at.epoch + 1, length, plan.candidates)
+        self.state.floor[:, :-1] = plan.forecast["up_floor"], plan.forecast["down_floor"]
         adopt(self._synapses, self.state)
         self._in_epoch = True
 
     def _commit(self, plan: Plan, log: np.ndarray, limit: int) -> int:
-        patience = 1 + int(_ENTRIES_PER_CALL / max(self.fixed.mean_degree, 32) / BATCH)
+        patience = 1 + int(_ENTRIES_PER_CALL / max(self.fixed.mean_degree, 32) / BLOCK)
         status = PAUSED
         while status == PAUSED:
-            status = commit(self._synapses, self.state, plan.waits, log, limit, patience)
+            status = commit(self._synapses, self.state, len(plan.ticks), log, limit, patience)
         return status
 
     def _tally(self) -> None:
-        tally(self._synapses, self._untallied, self._flow)
+        self._flow = tally(self._synapses, self._untallied, self._flow, self._at.transfers)
         self._untallied = self._untallied[:0]
 
     def _planner(self, epoch: int, begins: float, candidates: int) -> Callable[[], None]:
@@ -187,14 +194,16 @@ class Engine:
         at, plan = self._at, self._plans[epoch % 2]
         outlook = schedule(self.fixed, self._tuning, at, epoch, begins, candidates)
         in_use = self._plans[1 - epoch % 2].forecast
-        field = self.state.field[:, :-1].copy()
-        field[UP] += self.state.spare * (self.charge == 0)
-        seen = Observed(self.charge.copy(), field, plan.lists.window, in_use)
+        field, floor = self.state.field[:, :-1].copy(), self.state.floor.copy()
+        field[UP] += self.state.spare * (self._charge == 0)
+        seen = Observed(
+            self._charge.copy(), field, floor, plan.lists.window, in_use
+        )
 
         @cache
         def make_plan() -> None:
             at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)
-            plan.draw(self._table, self._reach, at.duration, self._seed, epoch)
+            plan.draw(self._table, self._heat, at.duration, self._seed, epoch)
 
         return make_plan
 
@@ -208,12 +217,12 @@ def _blank_state(fixed: FixedPoint, lists: Lists, slots: int, arena: Arena) -> S
         spare=arena.zeros(neurons, integer),
         **lists._asdict(),
         queue=arena.zeros(QUEUE, np.uint32),
-        guess=arena.zeros(QUEUE, PAIR),
-        guesses_before=arena.zeros(QUEUE, np.uint32),
+        sieve=arena.zeros(2, sieve_type(integer)),
         broken=arena.zeros(4 * neurons, np.uint32),  # a step changes under 2 N fields
         scratch=arena.zeros(neurons + WIDTH, np.uint32),
         next_in_chain=arena.zeros(slots, np.int32),
         clock=np.zeros(1, CLOCK),
     )
     state.charge[neurons], state.field[DOWN, neurons] = NOBODYS_CHARGE, fixed.never
+    state.floor[:] = fixed.never
     return state

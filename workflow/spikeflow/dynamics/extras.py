@@ -5,14 +5,15 @@ Every open slot ticks like a planned candidate. A vacant slot's source is nobody
 
 from numba import uint64
 
-from spikeflow.dynamics.state import DOWN, NO_SLOT, State, nobody
+from spikeflow.dynamics.sieve import mark
+from spikeflow.dynamics.state import DOWN, NO_SLOT, SLOT, State, nobody
 from spikeflow.kernel.jit import step
 
 _GROWTH = 64  # slots open by one for every so many candidates
 
 
 @step
-def add_extra(state: State, u: int, v: int, entry: int) -> None:
+def add_extra(state: State, u: int, v: int, entry: int, weight: int) -> None:
     """List the pair, in a vacant slot if there is one. A full table ends the epoch."""
     clock, outgoing = state.clock[0], state.outgoing[u]
     outgoing.extras += 1
@@ -27,7 +28,8 @@ def add_extra(state: State, u: int, v: int, entry: int) -> None:
             _open_slots(state)
     if slot < len(state.next_in_chain):
         extra = state.pair[uint64(slot)]
-        extra.source, extra.target, extra.entry = u, v, entry
+        extra.source, extra.target, extra.entry, extra.weight = u, v, entry, weight
+        mark(state, SLOT, slot)
         state.next_in_chain[uint64(slot)], outgoing.chain = outgoing.chain, slot
 
 
@@ -39,7 +41,7 @@ def _open_slots(state: State) -> None:
     for slot in range(clock.opened, opened):
         vacant = state.pair[slot]
         vacant.source, vacant.target, vacant.entry = nobody(state), 0, 0
-    clock.opened, clock.queued = opened, 0
+    clock.opened, clock.sifted = opened, 0
 
 
 @step

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spikeflow.dynamics.state import DOWN, UP
-from spikeflow.kernel.jit import kernel
+from spikeflow.kernel.jit import kernel, step
 
 # Moving averages per unit of time, and the charge at the last forecast.
 TREND = np.dtype(
@@ -15,6 +15,7 @@ TREND = np.dtype(
 _SMOOTHING = 0.5
 _AWAKE_ACTIVITY = 2.0  # below this, listing an empty neuron's pairs whenever it wakes is cheaper
 _WINDOW_SDS = 2.0
+_MEMORY = 0.7  # a field that has dipped is likely to dip again, so its floor rises only slowly
 
 
 def forecast_type(integer: np.dtype) -> np.dtype:
@@ -29,7 +30,8 @@ class Observed(NamedTuple):
 
     charge: np.ndarray
     field: np.ndarray
-    window: np.ndarray  # of the epoch that has just ended
+    floor: np.ndarray  # at the end of the last epoch
+    window: np.ndarray  # likewise
     forecast: np.ndarray  # of the epoch that now begins
 
 
@@ -69,8 +71,15 @@ def make_forecast(seen: Observed, outlook: Outlook, trend: np.ndarray, forecast:
             down = seen.field[DOWN, u] if charge else -up
             if own.activity * outlook.ends > 1:  # leaving a tie makes one field minus the other
                 up, down = min(up, -down), min(down, -up)
-            guess.down_floor = down - outlook.margin
+            guess.down_floor = _floor_below(down, seen.floor[DOWN, u], outlook)
         unreachable = outlook.gap - seen.forecast[u].best_offer
-        guess.up_floor = min(up - outlook.margin, max(unreachable, up - outlook.sink))
+        sunk = max(unreachable, up - outlook.sink)
+        guess.up_floor = min(_floor_below(up, seen.floor[UP, u], outlook), sunk)
         guess.best_offer = outlook.never
     return awake
+
+
+@step
+def _floor_below(field: int, last_floor: int, outlook: Outlook) -> int:
+    floor = field - outlook.margin
+    return floor - int(_MEMORY * min(max(floor - last_floor, 0), outlook.sink))

@@ -1,65 +1,50 @@
-"""Guess the next transfers, and load what they will need while earlier ones are being made.
+"""Load what the likely transfers will need while earlier ones are being made.
 
-A wrong guess changes no result.
+Nothing here changes a result.
 """
 
 from numba import int64, uint64
 
-from spikeflow.dynamics.fixed_point import Synapses
-from spikeflow.dynamics.rates import pair_of, queued
-from spikeflow.dynamics.state import DOWN, MOST_GROUPS, UP, State, get_near, prefetch_row, up_field
-from spikeflow.dynamics.transfer import near_ties
+from spikeflow.dynamics.sieve import pair_of, sieve_of
+from spikeflow.dynamics.state import BLOCK, DOWN, MOST_GROUPS, UP, State, get_near, nobody
+from spikeflow.dynamics.synapses import Synapses, prefetch_row
+from spikeflow.dynamics.ties import near_ties
 from spikeflow.kernel.instructions import lowest_bit, prefetch
 from spikeflow.kernel.jit import step
 from spikeflow.kernel.vectors import WIDTH
 
-_NEURONS_IN_CACHE = 200_000  # in a larger network, even charges and fields need loading early
-_PAIRS_AHEAD, _FIELDS_AHEAD = 32, 16  # ticks
 # In transfers ahead. What each stage loads tells the next one what to load.
 _WINDOWS, _LISTS, _CHARGES, _TIES = 7, 4, 2, 1
 
 
 @step
-def guess_transfers(state: State, first: int, last: int) -> None:
-    """List those of these queued ticks that the present fields would accept."""
-    guesses = uint64(state.clock[0].guesses)
-    for tick in range(uint64(first), uint64(last)):
-        prefetch(state.pair, state.queue[queued(tick + uint64(_PAIRS_AHEAD))])
-        if len(state.charge) > _NEURONS_IN_CACHE:
-            later = pair_of(state, min(tick + uint64(_FIELDS_AHEAD), uint64(last - 1)))
-            _warm_pair(state, later.source, later.target)
-        pair, guess = pair_of(state, tick), state.guess[queued(guesses)]
-        guess.source, guess.target = u, v = pair.source, pair.target
-        state.guesses_before[queued(tick)] = guesses
-        guesses += uint64(state.field[DOWN, u] + up_field(state, v) <= 0)
-    state.clock[0].guesses = guesses
-
-
-@step
 def warm_caches(synapses: Synapses, state: State, tick: int) -> None:
     """Start loading for the transfers that are likely to follow this tick's."""
-    now, groups = state.guesses_before[queued(tick)], state.near.shape[1]
-    far, close = state.guess[queued(now + _WINDOWS)], state.guess[queued(now + _LISTS)]
-    for u in (far.source, far.target):
+    shift = uint64(tick) % uint64(BLOCK)
+    following = sieve_of(state, tick + BLOCK).likely << uint64(1) << uint64(BLOCK - 1) - shift
+    likely = int64(sieve_of(state, tick).likely >> shift | following)
+    for u in _neurons_ahead(state, tick, likely, _WINDOWS):
         prefetch(state.window, u)
-        prefetch(state.near, groups * int64(u))
-    _warm_list(synapses, state, close.source, state.charge[close.source] == 1)
-    _warm_list(synapses, state, close.target, state.charge[close.target] == 0)
-    if len(state.charge) > _NEURONS_IN_CACHE:
-        soon, coming = state.guess[queued(now + _CHARGES)], state.guess[queued(now + _TIES)]
-        _warm_charges(state, soon.source)
-        _warm_charges(state, soon.target)
-        _warm_ties(state, coming.source, state.charge[coming.source] - 1)
-        _warm_ties(state, coming.target, state.charge[coming.target])
+        prefetch(synapses.span, u)
+        prefetch(state.near, state.near.shape[1] * int64(u))
+    u, v = _neurons_ahead(state, tick, likely, _LISTS)
+    _warm_list(synapses, state, u, state.charge[u] == 1)
+    _warm_list(synapses, state, v, state.charge[v] == 0)
+    if state.clock[0].beyond_cache:
+        for u in _neurons_ahead(state, tick, likely, _CHARGES):
+            _warm_charges(state, u)
+        u, v = _neurons_ahead(state, tick, likely, _TIES)
+        _warm_ties(state, u, state.charge[u] - 1)
+        _warm_ties(state, v, state.charge[v])
 
 
 @step
-def _warm_pair(state: State, u: int, v: int) -> None:
-    prefetch(state.charge, u)
-    prefetch(state.charge, v)
-    prefetch(state.field[DOWN], u)
-    prefetch(state.field[UP], v)
-    prefetch(state.spare, v)
+def _neurons_ahead(state: State, tick: int, likely: int, transfers: int) -> tuple[int, int]:
+    """Those of a later tick that has a bit in `likely`. They are real ones, whatever the tick."""
+    for _ in range(transfers):
+        likely &= likely - 1
+    pair = pair_of(state, uint64(tick) + lowest_bit(likely))
+    return min(uint64(pair.source), uint64(nobody(state) - 1)), uint64(pair.target)
 
 
 @step
@@ -85,9 +70,8 @@ def _warm_charges(state: State, u: int) -> None:
 
 @step
 def _warm_ties(state: State, u: int, lower: int) -> None:
-    fits = state.window[u].near <= WIDTH * state.near.shape[1]
-    tied = near_ties(state, u, lower) if fits else 0
-    while tied:
+    tied = near_ties(state, u, lower)
+    while tied > 0:
         x, _ = get_near(state.near, u, lowest_bit(tied))
         _warm_field(state, x, state.charge[x] - lower)
         tied &= tied - 1

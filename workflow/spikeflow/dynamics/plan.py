@@ -6,22 +6,20 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint64
 
-from spikeflow.dynamics.fixed_point import FixedPoint, Synapses
+from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import forecast_type
 from spikeflow.dynamics.state import (
     NO_SLOT,
     OUTGOING,
-    PAIR,
+    QUEUE,
     group_type,
-    in_row,
     is_candidate,
     overlaps,
-    prefetch_row,
+    pair_type,
     put_near,
-    vectors_of_row,
     window_type,
 )
-from spikeflow.graph.csr import entries
+from spikeflow.dynamics.synapses import Synapses, in_row, prefetch_row, row, vectors_of_row
 from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.memory import Arena
@@ -32,6 +30,13 @@ _BATCH = 1024  # ticks drawn at a time
 _AHEAD = 32  # those whose cache misses overlap
 
 
+class Heat(NamedTuple):
+    """1 / β, and the largest energy change that can be accepted, in units of integer weight."""
+
+    temperature: float
+    reach: int
+
+
 class Lists(NamedTuple):
     """The part of `State` that each plan replaces."""
 
@@ -39,6 +44,8 @@ class Lists(NamedTuple):
     near: np.ndarray
     outgoing: np.ndarray
     pair: np.ndarray
+    wait: np.ndarray
+    allowance: np.ndarray
 
 
 class Plan:
@@ -48,30 +55,32 @@ class Plan:
         self, fixed: FixedPoint, near_groups: int, slots: int, most_ticks: int, arena: Arena
     ) -> None:
         self._fixed = fixed
-        neurons, integer = len(fixed.synapses.start) - 1, fixed.synapses.weight.dtype
+        neurons, integer = len(fixed.number), fixed.synapses.weight.dtype
         self.forecast = arena.zeros(neurons, forecast_type(integer))
         self.lists = Lists(
             window=arena.zeros(neurons, window_type(integer)),
             outgoing=arena.zeros(neurons, OUTGOING),
             near=arena.zeros((neurons, near_groups), group_type(integer)),
-            pair=arena.zeros(slots + most_ticks, PAIR),
+            pair=arena.zeros(slots + most_ticks + QUEUE, pair_type(integer)),
+            wait=arena.zeros(most_ticks, np.float32),
+            allowance=arena.zeros(most_ticks + QUEUE, integer),
         )
-        self._ticks, self._waits = self.lists.pair[slots:], arena.zeros(most_ticks, np.float32)
+        self._ticks = self.lists.pair[slots:-QUEUE]  # the sieve looks past the last one
         self.ticks = self._ticks[:0]  # independent uniform draws among the candidates
-        self.waits = self._waits[:0]  # a unit exponential each, for the iterations skipped before
         self.candidates = 0
 
-    def draw(self, table: np.ndarray, reach: int, duration: float, seed: int, epoch: int) -> None:
+    def draw(self, table: np.ndarray, heat: Heat, duration: float, seed: int, epoch: int) -> None:
         """Complete the plan from `forecast`, with `duration` ticks per candidate if they fit."""
         synapses, forecast = self._fixed.synapses, self.forecast
         awake = np.flatnonzero(forecast["down_floor"] != self._fixed.never).astype(np.uint32)
         scratch = np.empty(max(len(forecast) + WIDTH, _BATCH + _AHEAD), np.uint32)
-        self.candidates = _list(synapses, forecast, awake, reach, self.lists, table, scratch)
+        self.candidates = _list(synapses, forecast, awake, heat.reach, self.lists, table, scratch)
         count = math.ceil(duration * self.candidates)
-        self.ticks, self.waits = self._ticks[:count], self._waits[:count]
-        tick_key, wait_key = stream_keys(seed, 4, epoch, count=2)
+        self.ticks = self._ticks[:count]
+        tick_key, wait_key, heat_key = stream_keys(seed, 4, epoch, count=3)
         _draw_ticks(table[: self.candidates], tick_key, scratch, self.ticks)
-        _draw_waits(wait_key, self.waits)
+        _draw_waits(wait_key, self.lists.wait[: len(self.ticks)])
+        _draw_allowances(heat_key, heat, self.lists.allowance[: len(self.ticks)])
 
 
 @kernel
@@ -88,6 +97,9 @@ def _list(
     for u in range(len(forecast)):
         outgoing, window = lists.outgoing[u], lists.window[u]
         outgoing.planned, outgoing.extras, outgoing.chain = 0, 0, NO_SLOT
+        if window.near:  # its unused places are read too, and would be cache misses
+            for place in range(WIDTH):
+                put_near(lists.near, u, place, u, 0)
         window.low, window.high, window.near, window.steps = forecast[u].low, forecast[u].high, 0, 0
     listed = 0
     for index, u in enumerate(awake):
@@ -96,7 +108,7 @@ def _list(
         lists.outgoing[u].planned, listed = found, listed + found
         lists.window[u].near = _list_near(synapses, forecast, u, lists.near, scratch)
         down = forecast[u].down_floor
-        for k in entries(synapses.start, u):
+        for k in row(synapses, u):
             other = forecast[synapses.neighbour[k]]
             other.best_offer = min(other.best_offer, down + 2 * min(synapses.weight[k], 0))
     return listed
@@ -119,6 +131,7 @@ def _list_candidates(
     for index in range(found):
         pair, k = table[index], scratch[index]
         pair.source, pair.target, pair.entry = u, synapses.neighbour[k], k
+        pair.weight = synapses.weight[k]
     return int64(found)
 
 
@@ -143,11 +156,17 @@ def _draw_ticks(table: np.ndarray, key: int, drawn: np.ndarray, ticks: np.ndarra
             drawn[i] = below(key, first + i, len(table))
         for i in range(uint64(min(_BATCH, len(ticks) - first))):
             prefetch(table, drawn[i + uint64(_AHEAD)])
-            tick, pair = ticks[uint64(first) + i], table[drawn[i]]
-            tick.source, tick.target, tick.entry = pair.source, pair.target, pair.entry
+            ticks[uint64(first) + i] = table[drawn[i]]
 
 
 @kernel
 def _draw_waits(key: int, waits: np.ndarray) -> None:
     for i in range(len(waits)):
         waits[i] = exponential(key, i)
+
+
+@kernel
+def _draw_allowances(key: int, heat: Heat, allowances: np.ndarray) -> None:
+    """Metropolis' rule: an allowance is at least ΔE with probability min(1, exp(-β ΔE))."""
+    for i in range(len(allowances)):
+        allowances[i] = min(exponential(key, i) * heat.temperature, heat.reach)

@@ -1,44 +1,43 @@
-"""Which candidate a tick falls on, and how many iterations are skipped before it."""
+"""Count the iterations: the ticks with a charged source, and those skipped before each tick."""
 
 import math
-from typing import Any
 
-from numba import int64, uint64
+from numba import uint64
 
-from spikeflow.dynamics.state import QUEUE, State
+from spikeflow.dynamics.sieve import sieve_of
+from spikeflow.dynamics.state import BLOCK, State
 from spikeflow.kernel.jit import step
-from spikeflow.kernel.random import below
+from spikeflow.kernel.random import LARGEST_EXPONENTIAL
 
 
 @step
-def queued(number: int) -> int:
-    """The place of an ever-growing number in a ring."""
-    return uint64(number) % uint64(QUEUE)
+def skipped_before(state: State, tick: int) -> int:
+    """How many skippable pairs are drawn between the last tick and this one."""
+    return int(state.wait[uint64(tick)] * state.clock[0].skip_scale)
 
 
 @step
-def queue_ticks(state: State, first: int, last: int) -> None:
-    """Draw these ticks, which may not wrap around the ring, uniformly among the candidates.
-
-    A tick falls on a slot of the extras as often as their number says, and otherwise on the pair
-    that the plan drew for it.
-    """
-    clock, queue = state.clock[0], state.queue[queued(first) :]
-    key, slots, listed = clock.slot_key, clock.opened, clock.planned + clock.opened
-    for i in range(last - first):
-        drawn = int64(below(key, first + i, listed))
-        queue[i] = drawn if drawn < slots else len(state.next_in_chain) + first + i
+def count_iterations(state: State) -> None:
+    """Count the ticks that have been decided since the last call. They are all in one block."""
+    clock, iterations = state.clock[0], 0
+    first = uint64(clock.counted)
+    charge = sieve_of(state, first).source_charge[first % uint64(BLOCK) :]
+    for i in range(uint64(clock.ticks) - first):  # the model draws no empty source
+        iterations += skipped_before(state, first + i) + (charge[i] > 0)
+    clock.iterations += iterations
+    clock.counted = clock.ticks
 
 
 @step
-def pair_of(state: State, tick: int) -> Any:
-    """The pair that a queued tick falls on."""
-    return state.pair[state.queue[queued(tick)]]
+def most_iterations_in_block(state: State, pairs: int) -> int:
+    """A bound that holds whatever the block's transfers do, if the network has so many pairs."""
+    return BLOCK * int(2 + LARGEST_EXPONENTIAL * (1 + pairs / max(state.clock[0].planned, 1)))
 
 
 @step
 def update_skips(state: State) -> None:
-    """Make floor(exponential · `skip_scale`) the number of skippable pairs drawn before a tick."""
+    """Make `skipped_before` geometric for the present counts of pairs, from the next tick on."""
     clock = state.clock[0]
+    count_iterations(state)
     listed = clock.planned + clock.opened
     clock.skip_scale = 1 / math.log1p(listed / clock.skippable) if clock.skippable else 0.0

@@ -3,25 +3,23 @@
 import numpy as np
 from numba import uint64
 
+from spikeflow.dynamics.energy import up_field
 from spikeflow.dynamics.extras import add_extra
-from spikeflow.dynamics.fixed_point import Synapses
 from spikeflow.dynamics.rates import update_skips
+from spikeflow.dynamics.sieve import mark
 from spikeflow.dynamics.state import (
     DOWN,
     NO_SLOT,
     REVERSED,
     UP,
     State,
-    in_row,
     is_candidate,
     nobody,
     overlaps,
-    prefetch_row,
     put_near,
     unlisted,
-    up_field,
-    vectors_of_row,
 )
+from spikeflow.dynamics.synapses import Synapses, in_row, prefetch_row, vectors_of_row
 from spikeflow.kernel.jit import kernel, rare_step, step
 from spikeflow.kernel.vectors import WIDTH, collect, gather, take
 
@@ -32,6 +30,7 @@ _ROWS_IN_FLIGHT = 4
 @step
 def check_floor(state: State, u: int, side: int) -> None:
     """Call after changing a field that has no part in `spare`."""
+    mark(state, side, u)
     if state.field[uint64(side), u] < state.floor[uint64(side), u]:
         note_broken(state, u, side)
 
@@ -48,6 +47,7 @@ def split_up_field(state: State, u: int) -> None:
     """Put all that an empty neuron's UP has above its floor into `spare`."""
     state.spare[u] += state.field[UP, u] - state.floor[UP, u]
     state.field[UP, u] = state.floor[UP, u]
+    mark(state, UP, u)
 
 
 @step
@@ -82,9 +82,9 @@ def _lower_floor(synapses: Synapses, state: State, u: int, side: int) -> None:
         )
     for k in state.scratch[:found]:
         if side == DOWN:
-            add_extra(state, u, synapses.neighbour[k], k)
+            add_extra(state, u, synapses.neighbour[k], k, synapses.weight[k])
         else:
-            add_extra(state, synapses.neighbour[k], u, k + REVERSED)
+            add_extra(state, synapses.neighbour[k], u, k + REVERSED, synapses.weight[k])
 
 
 @step
@@ -127,7 +127,7 @@ def _add_near(state: State, u: int, x: int, weight: int) -> None:
 def adopt(synapses: Synapses, state: State) -> None:
     """Take on a plan that was made an epoch ago, and repair what has changed since."""
     clock, skippable = state.clock[0], 0
-    clock.slots = clock.opened = clock.ticks = clock.queued = clock.transfers = 0
+    clock.slots = clock.opened = clock.ticks = clock.counted = clock.sifted = clock.transfers = 0
     clock.vacant = NO_SLOT
     for u in range(np.uint32(nobody(state))):
         if state.charge[u] == 0:

@@ -10,7 +10,7 @@ from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.history import History, log_spaced
 from spikeflow.dynamics.result import Run
-from spikeflow.graph.csr import Rows, checked, matrix_of
+from spikeflow.graph.csr import checked, matrix_of
 from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import Team
@@ -68,9 +68,8 @@ def simulate(
         reason = run_to_end(engine, iterations, history, between_epochs)
     final, flow = engine.charge.astype(np.int64), engine.flow
     engine.release()
-    # The flow shares no array with the weights, since SciPy changes them in `eliminate_zeros`.
-    rows = Rows(fixed.synapses.start.copy(), fixed.synapses.neighbour)
-    return Run(final, matrix_of(rows, flow), reason, history.records, history.first_used)
+    flow = flow.astype(np.int64)
+    return Run(final, matrix_of(fixed.rows(), flow), reason, history.records, history.first_used)
 
 
 def run_to_end(
@@ -82,7 +81,7 @@ def run_to_end(
     """Apply the model's rule for ending a run, record the snapshots, and return the reason."""
     charge, until_frozen = engine.charge, iterations == "frozen"
     end = MAX_ITERATIONS_PER_CHARGE * int(charge.sum()) if until_frozen else int(iterations)
-    no_pair_to_draw = not charge[np.diff(engine.fixed.synapses.start) > 0].any()
+    no_pair_to_draw = not charge[np.diff(engine.fixed.start) > 0].any()
     if no_pair_to_draw or (until_frozen and engine.is_frozen()):
         history.record(engine, engine.iterations)
         return "frozen"

@@ -133,3 +133,16 @@ def collect(places: np.ndarray, found: int, first: int, mask: int) -> int:
     """
     _put(places, found, take(_SET_BITS, WIDTH * mask) + first)
     return found + uint64(popcount(uint64(mask)))
+
+
+@intrinsic
+def matches(_: Any, array: Any, value: Any) -> Any:
+    """The mask of the array's first 64 elements that equal the value."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(array)(context, builder, values[0]).data
+        wanted = repeated(builder, values[1], 64)
+        elements = builder.load(builder.bitcast(data, wanted.type.as_pointer()), align=1)
+        return builder.bitcast(builder.icmp_unsigned("==", elements, wanted), _I64)
+
+    return types.uint64(array, array.dtype), emit
