@@ -196,9 +196,7 @@ class Engine:
         in_use = self._plans[1 - epoch % 2].forecast
         field, floor = self.state.field[:, :-1].copy(), self.state.floor.copy()
         field[UP] += self.state.spare * (self._charge == 0)
-        seen = Observed(
-            self._charge.copy(), field, floor, plan.lists.window, in_use
-        )
+        seen = Observed(self._charge.copy(), field, floor, plan.lists.window, in_use)
 
         @cache
         def make_plan() -> None:

@@ -10,6 +10,7 @@ import scipy.sparse as sp
 from spikeflow.dynamics.synapses import SPAN, Synapses
 from spikeflow.graph.csr import Rows, entries, row_starts, rows_of
 from spikeflow.kernel.jit import kernel
+from spikeflow.kernel.memory import Arena
 from spikeflow.kernel.vectors import WIDTH
 
 _HEADROOM_BITS = 4  # floors and `never` lie a few times beyond the largest row sum
@@ -58,7 +59,7 @@ def to_fixed_point(weights: sp.csr_array, total_charge: int) -> FixedPoint:
     for kind in (np.int32, np.int64)[total_charge >= 2**30 :]:
         bits = np.iinfo(kind).bits - 1
         unit = math.ldexp(1, math.frexp(heaviest)[1] + _HEADROOM_BITS - bits)
-        integers = np.zeros(weights.nnz + WIDTH, kind)[:-WIDTH]
+        integers = Arena().zeros(weights.nnz + WIDTH, kind)[:-WIDTH]
         if not _round(weights.data, 1 / unit, integers):
             break
     number, span = _busiest_first(sums), np.empty(len(sums), SPAN)

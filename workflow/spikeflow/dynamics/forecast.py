@@ -13,9 +13,9 @@ TREND = np.dtype(
     [("drift", np.float32), ("activity", np.float32), ("charge", np.int64)], align=True
 )
 _SMOOTHING = 0.5
-_AWAKE_ACTIVITY = 2.0  # below this, listing an empty neuron's pairs whenever it wakes is cheaper
+_AWAKE_ACTIVITY = 1.0  # below this, listing an empty neuron's pairs whenever it wakes is cheaper
 _WINDOW_SDS = 2.0
-_MEMORY = 0.7  # a field that has dipped is likely to dip again, so its floor rises only slowly
+_MEMORY = 0.8  # a field that has dipped is likely to dip again, so its floor rises only slowly
 
 
 def forecast_type(integer: np.dtype) -> np.dtype:

@@ -17,10 +17,10 @@ class Tuning(NamedTuple):
     ticks_per_entry: float = 0.2  # of the awake neurons' rows, which each plan reads
     ticks_per_neuron: float = 30
     least_ticks: int = 1 << 16
-    margin: float = 2.5  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
+    margin: float = 2  # for an epoch of one tick per candidate; it shrinks as epochs lengthen
     least_margin: float = 0.15
     most_margin: float = 10
-    gap: float = 0.8
+    gap: float = 1.6
     sink: float = 10
     neurons_in_cache: int = 150_000  # with more awake, more is loaded ahead
     blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
