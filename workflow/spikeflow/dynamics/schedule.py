@@ -22,7 +22,7 @@ class Tuning(NamedTuple):
     most_margin: float = 10
     gap: float = 1.6
     sink: float = 10
-    neurons_in_cache: int = 150_000  # with more awake, more is loaded ahead
+    neurons_in_cache: int = 120_000  # with more awake, more is loaded ahead
     blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
 
 
