@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import nullcontext
 
 import pytest
 import yaml
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 
 from conftest import ROOT
 from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.config_files import check_numbers
 from spikeflow.sweep.points import RUN, folder_of, point_of
 from spikeflow.sweep.resources import Estimates
 from spikeflow.sweep.settings import KEYS
@@ -64,6 +66,22 @@ def test_values_lists_and_ranges(key, typed, values):
 def test_mistakes_are_named(config, message):
     with pytest.raises(InputError, match=message):
         Sweep.parse(config)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("threshold: 1:10", "reads 1:10 .* as 70; write a range"),
+        ("Radius: [05, 010]", "reads 010 .* as 8; leave out the zeros"),
+        ("networks:\n  mine: {file: 017}", "reads 017 .* as 15"),
+        ("radius: [05, 08, '010', 010.5, 5..30:2]\nother_workflow: 12:30", None),
+        ('{\n\t"radius": 10\n}', None),
+    ],
+)
+def test_numbers_that_yaml_would_misread_are_refused(tmp_path, text, message):
+    (file := tmp_path / "config.yaml").write_text(text)
+    with pytest.raises(InputError, match=message) if message else nullcontext():
+        check_numbers(file)
 
 
 @given(st.floats(0, 1e300), st.text(min_size=1, max_size=10))

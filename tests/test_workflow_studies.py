@@ -39,6 +39,12 @@ def test_a_mistake_stops_the_workflow_before_any_job(tmp_path, config, message):
     )
 
 
+def test_a_number_that_yaml_would_misread_stops_the_workflow(tmp_path):
+    (file := tmp_path / "study.yaml").write_text("radius: [05, 010]")
+    output = Workflow(tmp_path).run("--configfile", str(file), "--dry-run", ok=False)
+    assert "YAML reads 010" in output.splitlines()[-1]
+
+
 def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):
     workflow = Workflow(
         tmp_path, radius=3, alpha=-2.5, beta=1, iterations="1e8", checkpoint_seconds=0.1

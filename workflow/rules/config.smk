@@ -7,6 +7,7 @@ if (WORKFLOW / "spikeflow").is_dir():
     sys.path.insert(0, str(WORKFLOW))
 
 from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.config_files import check_numbers
 from spikeflow.sweep.cores import available_cores
 from spikeflow.sweep.rules import (
     Jobs,
@@ -32,6 +33,8 @@ for path in (Path("config/config.yaml"), WORKFLOW.parent / "config/config.yaml")
 
 
 try:
+    for path in workflow.configfiles:
+        check_numbers(path)
     sweep = Sweep.parse(config, given)
 except InputError as error:
     sys.exit(f"spikeflow: {error}")  # a WorkflowError would add a traceback
