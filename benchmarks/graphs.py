@@ -1,6 +1,6 @@
 """Generation, paths and clustering beside their peers, with the answers checked.
 
-`python benchmarks/graphs.py [FILE ...]` takes seven minutes, and adds the graphs in these files.
+`python benchmarks/graphs.py [FILE ...]` takes ten minutes, and adds the graphs in these files.
 """
 
 import sys
@@ -28,12 +28,11 @@ def row(
     name: str, matrix: sp.csr_array, ours: list[float], peers: dict[str, float]
 ) -> dict[str, Any]:
     """Seconds on one and two threads, and the peers' seconds."""
-    best = min(seconds for peer, seconds in peers.items() if "2 threads" not in peer)
+    alone = [seconds for peer, seconds in peers.items() if "2 threads" not in peer]
     size = {"graph": name, "nodes": matrix.shape[0], "edges": matrix.nnz // 2}
+    ratio = min(alone) / ours[0] if alone else ""
     return (
-        size
-        | peers
-        | {"ours": ours[0], "× best peer": best / ours[0], "× on 2 threads": ours[0] / ours[1]}
+        size | peers | {"ours": ours[0], "× best peer": ratio, "× on 2 threads": ours[0] / ours[1]}
     )
 
 
@@ -51,6 +50,13 @@ def paths(name: str, matrix: sp.csr_array, with_networkit: bool = False) -> dict
         peers[peer] = timed(closeness.run)[0]
         assert np.isclose(np.mean(1 / np.array(closeness.scores())), ours[0][1].average)
     return row(name, matrix, [seconds for seconds, _ in ours], peers)
+
+
+def paths_alone(name: str, matrix: sp.csr_array) -> dict[str, Any]:
+    """Our threads, on a graph that would take igraph many minutes."""
+    (one, result), (two, threaded) = on_threads((1, 2), sf.path_lengths, matrix)
+    assert result.counts.tolist() == threaded.counts.tolist()
+    return row(name, matrix, [one, two], {})
 
 
 def clustering(name: str, matrix: sp.csr_array) -> dict[str, Any]:
@@ -96,4 +102,5 @@ if __name__ == "__main__":
     )
     show("Generation, seconds", [generation(30)])
     rows = [paths("R = 5", model[5], with_networkit=True), paths("R = 10", model[10])]
+    rows.append(paths_alone("R = 20", model[20]))
     show("Path lengths, seconds", rows + [paths(*each) for each in others.items()])
