@@ -69,9 +69,7 @@ def simulate(
     final, flow = engine.charge.astype(np.int64), engine.flow
     engine.release()
     flow = flow.astype(np.int64)
-    return Run(
-        final, matrix_of(fixed.rows(), flow), reason, history.records, history.first_used
-    )
+    return Run(final, matrix_of(fixed.rows(), flow), reason, history.records, history.first_used)
 
 
 def run_to_end(

@@ -58,14 +58,14 @@ NO_SLOT = -1
 # 5. SKIPPABLE. `skippable` counts the pairs that have a charged source and are not candidates.
 CLOCK = np.dtype(
     [
-        ("iterations", np.int64),  # up to and including the last tick that is counted
+        ("iterations", np.int64),
         ("skippable", np.int64),
         ("planned", np.int64),  # candidates in the plan
         ("slots", np.int64),  # of the table of extras, in use or vacated
         ("opened", np.int64),  # slots that tick: those, and a few vacant ones after them
         ("vacant", np.int64),  # the first slot in the chain of vacated ones
         ("ticks", np.int64),  # decided in this epoch
-        ("counted", np.int64),  # ticks
+        ("counted", np.int64),  # ticks that are part of `iterations`
         ("sifted", np.int64),  # ticks; 0 if those ahead must be drawn again
         ("transfers", np.int64),  # in this epoch
         ("broken", np.int64),  # floors waiting for repair
