@@ -10,26 +10,25 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 BREAKS = {
-    "near list overflow": (
-        "transfer",
-        "_tie_with_row(synapses, state, u, lower, direction)",
-        "pass",
-    ),
-    "long near lists": ("transfer", "while first < near:", "while first < 0:"),
-    "end of a row": ("transfer", "tied & in_row(synapses, u, first)", "tied"),
+    "near list overflow": ("ties", "return OVERFLOWED", "return 0"),
+    "long near lists": ("ties", "while first < near:", "while first < 0:"),
+    "end of a row": ("ties", "tied & in_row(synapses, u, first)", "tied"),
     "empty neighbours": ("transfer", "note_broken(state, x, UP)", "pass"),
     "window repair": ("repair", "_add_near(state, synapses.neighbour[k], u, ", "max(u, "),
-    "floor repair": ("repair", "add_extra(state, synapses.neighbour[k], u, k + REVERSED)", "pass"),
+    "floor repair": ("repair", "add_extra(state, synapses.neighbour[k], u, ", "max(u, "),
     "extras overflow": ("commit", " or clock.slots > len(state.next_in_chain)", ""),
-    "stale queue": ("extras", "clock.opened, clock.queued = opened, 0", "clock.opened = opened"),
+    "stale queue": ("extras", "clock.opened, clock.sifted = opened, 0", "clock.opened = opened"),
     "vacated slots": ("extras", "state.pair[slot].source = nobody(state)", "pass"),
-    "reversed entries": ("commit", "    return low\n", "    return entry\n"),
-    "skipped iterations": (
-        "rates",
-        "math.log1p(listed / clock.skippable)",
-        "(listed / clock.skippable)",
-    ),
-    "planning beside the chain": ("engine", "Observed(self.charge.copy()", "Observed(self.charge"),
+    "marks for a field": ("repair", "mark(state, side, u)", "pass"),
+    "marks for a floor": ("repair", "mark(state, UP, u)", "pass"),
+    "marks for an empty source": ("transfer", "mark(state, DOWN, u)", "pass"),
+    "marks for a slot": ("extras", "mark(state, SLOT, slot)", "pass"),
+    "marks for a swap": ("sieve", "abs(gap) <= _SWAP_RANGE", "gap == 1"),
+    "single ticks near a limit": ("rates", "return BLOCK * int(", "return 0 * int("),
+    "skipped iterations": ("rates", "math.log1p(listed", "(listed"),
+    "reversed entries": ("synapses", "    return low\n", "    return entry\n"),
+    "flow overflow": ("tally", "flow = flow.astype(np.int64)", "pass"),
+    "planning beside the chain": ("engine", "(self._charge.copy()", "(self._charge"),
 }
 
 
@@ -48,6 +47,7 @@ def is_caught(name: str) -> bool:
             env=os.environ | {"PYTHONPATH": scratch, "NUMBA_CACHE_DIR": scratch},
             capture_output=True,
             text=True,
+            timeout=600,
         )
     failed = [line for line in tests.stdout.splitlines() if line.startswith("FAILED")]
     print(f"{name}: {failed[0] if failed else f'exit status {tests.returncode}'}", flush=True)

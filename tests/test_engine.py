@@ -199,6 +199,23 @@ def test_invariants_hold_and_fallbacks_are_reached(tuning):
     assert tuning != "cramped" or "extras overflowed" in reached
 
 
+@pytest.mark.parametrize("gap", [2, 9, 30])
+def test_a_swap_is_marked_before_the_gap_closes(gap):
+    """1 drains into 2, and a tie with 3 holds 0 still. 1 may send to 0 only when it is one unit
+    ahead, and no field changes to say so."""
+    weights = np.array([[0, -1, 0, 1], [-1, 0, -1.5, 0], [0, -1.5, 0, 0], [1, 0, 0, 0]])
+    start, options, swaps = np.array([20, 20 + gap, 100, 20]), Tuning(least_ticks=1000), 0
+    for seed in range(6):
+        engine = Engine(fixed(weights), start, 100, seed, Team(1), tuning=options)
+        for stop in range(1, 10 * gap + 20):
+            run_to(engine, stop)
+            check_invariants(engine, weights)
+            if engine.charge[1] <= 20:
+                break
+        swaps += engine.charge[0] == 21
+    assert 0 < swaps < 6
+
+
 @pytest.mark.parametrize("tuning", TUNINGS)
 def test_trajectory_ignores_threads_stops_and_restarts(tuning):
     weights, end, options = fixed(random_weights(120, 0.3, 2)), 100_000, TUNINGS[tuning]
