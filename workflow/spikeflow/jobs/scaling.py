@@ -3,6 +3,8 @@
 import time
 from collections.abc import Callable
 
+import numpy as np
+
 from spikeflow.dynamics.simulate import simulate
 from spikeflow.jobs.job import Job
 from spikeflow.measures.paths import path_lengths
@@ -11,7 +13,7 @@ from spikeflow.storage.schemas import SCALING
 from spikeflow.sweep.cores import available_cores
 
 _THREADS = (1, 2, 3, 4, 8)
-_RADIUS, _ITERATIONS = 10, 50_000_000
+_RADIUS, _ITERATIONS = 10, 25_000_000
 
 
 def run(job: Job) -> None:
@@ -22,16 +24,17 @@ def run(job: Job) -> None:
         "dynamics": (
             lambda n: simulate(weights, iterations=_ITERATIONS, threads=n),
             _ITERATIONS,
-            1,
+            2,
         ),
         "paths": (lambda n: path_lengths(weights, threads=n), neurons**2, 3),
     }
     simulate(weights, iterations=1)  # compiling and loading are not timed
     path_lengths(weights)
-    rows = []
+    rows, counts = [], [count for count in _THREADS if count <= job.threads]
     for stage, (work, amount, repeats) in stages.items():
-        for threads in (count for count in _THREADS if count <= job.threads):
-            seconds = min(_seconds(work, threads) for _ in range(repeats))
+        # Thread counts take turns, so that a slow spell of the machine is not taken for scaling.
+        rounds = [[_seconds(work, threads) for threads in counts] for _ in range(repeats)]
+        for threads, seconds in zip(counts, np.min(rounds, axis=0), strict=True):
             row = (stage, neurons, threads, available_cores(), seconds, amount / seconds)
             rows.append(dict(zip(SCALING.names, row, strict=True)))
     job.write("scaling", SCALING, rows)
