@@ -20,7 +20,7 @@ class Cost(NamedTuple):
 _COSTS = {
     "generate": Cost(300, 40, 0.3),
     "import": Cost(300, 300, 2),
-    "simulate": Cost(400, 85, 0.5),
+    "simulate": Cost(480, 95, 0.5),
     "extract": Cost(200, 45, 0.3),
     "path_lengths": Cost(320, 45, 0.3),
     "clustering": Cost(320, 45, 0.3),
