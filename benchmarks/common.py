@@ -23,16 +23,16 @@ def timed(work: Callable[..., Any], *arguments: Any, **options: Any) -> tuple[fl
     return in_turn(partial(work, *arguments, **options))[0]
 
 
-def in_turn(*calls: Callable[[], Any]) -> list[tuple[float, Any]]:
+def in_turn(*calls: Callable[[], Any], least_rounds: int = 1) -> list[tuple[float, Any]]:
     """Like `timed` for each, but taking turns, so that a drift in the machine's speed hits all."""
     best: list[tuple[float, Any]] = [(math.inf, None)] * len(calls)
     until = time.perf_counter() + _REPEAT_FOR * len(calls)
-    for _ in range(_MOST_ROUNDS):
+    for rounds in range(1, _MOST_ROUNDS + 1):
         for index, call in enumerate(calls):
             began = time.perf_counter()
             result = call()
             best[index] = min(best[index][0], time.perf_counter() - began), result
-        if time.perf_counter() > until:
+        if rounds >= least_rounds and time.perf_counter() > until:
             break
     return best
 

@@ -1,19 +1,23 @@
-"""The engine beside the plain Metropolis loop: `python benchmarks/dynamics.py` (three minutes)."""
+"""The engine beside the plain Metropolis loop: `python benchmarks/dynamics.py` (six minutes)."""
 
 from functools import partial
 from typing import Any
 
 import spikeflow as sf
 from baselines import metropolis
-from common import in_turn, on_threads, show, show_machine, timed
+from common import in_turn, show, show_machine
 
 
 def whole_run(radius: float, threads: tuple[int, ...]) -> list[dict[str, Any]]:
     """The baseline over 2 Q iterations, and the engine over 256 Q, where Q is the total charge."""
     weights = sf.generate(radius).weights
     total = 500 * weights.shape[0]
-    plain = 2 * total / timed(metropolis, weights, 2 * total)[0]
-    runs = on_threads(threads, sf.simulate, weights, iterations=256 * total)
+    (plain_seconds, _), *runs = in_turn(
+        partial(metropolis, weights, 2 * total),
+        *(partial(sf.simulate, weights, iterations=256 * total, threads=n) for n in threads),
+        least_rounds=3,
+    )
+    plain = 2 * total / plain_seconds
     assert all((run.flow != runs[0][1].flow).nnz == 0 for _, run in runs)
     return [
         {
