@@ -12,7 +12,7 @@ import numpy as np
 import scipy.sparse as sp
 from tabulate import tabulate
 
-from spikeflow.sweep.cores import available_cores
+from spikeflow.basics.machine import available_cores
 
 _REPEAT_FOR = 2  # seconds
 _MOST_ROUNDS = 25

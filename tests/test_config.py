@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conftest import ROOT
+from spikeflow.basics.errors import InputError
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
 from spikeflow.sweep.points import RUN, folder_of, point_of
 from spikeflow.sweep.resources import Estimates
 from spikeflow.sweep.settings import KEYS
-from spikeflow.sweep.values import InputError
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from scipy import stats
 from scipy.spatial.distance import pdist
 
 import spikeflow as sf
-from spikeflow.sweep.shapes import expected_size
+from spikeflow.basics.shapes import expected_size
 
 
 def norm(points):

@@ -11,10 +11,10 @@ import pytest
 from scipy import stats
 
 from conftest import ROOT
+from spikeflow.basics.sources import imported_modules
 from spikeflow.kernel import progress
 from spikeflow.kernel.random import exponential, uniform
 from spikeflow.kernel.threads import parallel_map
-from spikeflow.sweep.digests import imported_modules
 
 
 def test_exponentials_are_logs_of_uniforms():

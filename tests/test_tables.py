@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from spikeflow.basics.arrow import table_of
 from spikeflow.figures.paths import average_path_length, diameter, distributions
-from spikeflow.storage.parquet import table_of
 from spikeflow.storage.schemas import PATH_LENGTHS, RUNS
 from spikeflow.sweep.config import Sweep
 from spikeflow.tables.claims import DIFFERS, HOLDS, NOT_COVERED, claim_rows

@@ -8,7 +8,7 @@ if (WORKFLOW / "spikeflow").is_dir():
 
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
-from spikeflow.sweep.cores import available_cores
+from spikeflow.basics.machine import available_cores
 from spikeflow.sweep.rules import (
     Jobs,
     above,
@@ -20,7 +20,7 @@ from spikeflow.sweep.rules import (
     drop_default_rate_limit,
 )
 from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
-from spikeflow.sweep.values import InputError
+from spikeflow.basics.errors import InputError
 
 # Snakemake merges mappings and tells letter cases apart, so the user's keys are laid on top again.
 given = dict(config)

@@ -53,9 +53,9 @@ def main(module: str, folder: str, threads: str, log: str, settings: str, *outpu
     os.environ.setdefault("SPIKEFLOW_SPARE_CACHE", ".snakemake/spikeflow")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its rounding depends on the number of threads
     _import_package()
+    from spikeflow.basics.errors import InputError
     from spikeflow.jobs.job import Job
     from spikeflow.kernel.progress import Progress
-    from spikeflow.sweep.values import InputError
 
     results = Path(outputs[0]).parents[len(Path(folder).parts)]
     job = Job(results, folder, int(threads), json.loads(settings))

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
 from spikeflow.graph.csr import checked, matrix_of, rows_of
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import FLOAT, INT, columns
 
 COLUMNS = columns(degree=INT, neurons=INT, mean_neighbour_degree=FLOAT, assortativity=FLOAT)
 
@@ -30,25 +29,3 @@ def assortativity(graph: Any) -> pa.Table:
         )
     data = {"degree": k, "neurons": neurons[k], "mean_neighbour_degree": neighbours}
     return table_of(COLUMNS, data | {"assortativity": np.full(len(k), coefficient)})
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    return assortativity(stored.graph)
-
-
-def figure(table: Any) -> Any:
-    """A falling curve means that hubs are joined to small neurons."""
-    from spikeflow.figures.panels import Panel, plot
-    from spikeflow.storage.schemas import POINT
-
-    curve = Panel("degree", "mean_neighbour_degree", "degree", "mean degree of neighbours", "xy")
-    log = "x" if (table.threshold > 0).all() else ""
-    coefficient = Panel(
-        "threshold", "assortativity", "threshold θ", "assortativity", log, where="once", reference=0
-    )
-    return plot(
-        table.assign(once=~table.duplicated(POINT.names)),
-        [curve, coefficient],
-        colour=["threshold"],
-    )

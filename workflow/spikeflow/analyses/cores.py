@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
 from spikeflow.graph.csr import Rows, checked, entries, row_starts, rows_of
 from spikeflow.kernel.jit import kernel
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import FLOAT, INT, columns
 
 COLUMNS = columns(k=INT, shell_neurons=INT, core_neurons=INT, core_share=FLOAT)
 
@@ -45,16 +44,3 @@ def _peel(
                 order[front], place[v] = v, front
                 first[degree[v]] += 1
                 degree[v] -= 1
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    return cores(stored.graph)
-
-
-def figure(table: Any) -> Any:
-    """The size of each core."""
-    from spikeflow.figures.panels import Panel, plot
-
-    panel = Panel("k", "core_share", "k", "share of neurons in the k-core", whole="x", fill="zero")
-    return plot(table, [panel], colour=["threshold"])

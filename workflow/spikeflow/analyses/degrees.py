@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from spikeflow.basics.arrow import FLOAT, INT, TEXT, columns, table_of
 from spikeflow.dynamics.result import Run
 from spikeflow.graph.csr import checked
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import FLOAT, INT, TEXT, columns
 
 _LEAST_TAIL, _LEAST_DISTINCT, _CUT_OFFS_TRIED = 50, 4, 40
 _LEAST_CUT_OFF = 6  # below this, whole numbers are too coarse for a continuous law
@@ -91,59 +90,3 @@ def fit_power_law(values: Any) -> dict[str, float]:
                 "power_law", law
             )
     return result
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    return degrees(stored.graph, stored.run, stored.network.weights)
-
-
-def figure(table: Any) -> Any:
-    """The two tails with their fits, and charge against support."""
-    from spikeflow.figures.panels import Panel, plot, with_tail_share
-
-    def draw_fit(axes: Any, series: Any, look: Any) -> None:
-        for _, one in series[series.value >= series.cut_off].groupby("replicate"):
-            ends = one.value.to_numpy(float)[[0, -1]]
-            heights = one["tail"].iloc[0] * (ends / ends[0]) ** (1 - one.exponent.iloc[0])
-            axes.plot(ends, heights, color="0.15", linestyle="--", linewidth=0.7)
-
-    def draw_points(axes: Any, series: Any, look: Any) -> None:
-        shown = series[series.value > 0]
-        axes.scatter(
-            shown.mean_support,
-            shown.value,
-            s=1.5,
-            color=look["color"],
-            linewidth=0,
-            rasterized=True,
-        )
-
-    # Charge does not depend on θ, so it is drawn for the lowest only.
-    table = table[(table.quantity == "degree") | (table.threshold == table.threshold.min())]
-    panels = [
-        Panel(
-            "value",
-            "tail",
-            f"{name.replace('_', ' ')} (dashed: fit)",
-            "share at or above",
-            "xy",
-            where=f"quantity == '{name}'",
-            fill="tail",
-            overlay=draw_fit,
-        )
-        for name in ("degree", "charge_received")
-    ]
-    received = "quantity == 'charge_received'"
-    panels.append(
-        Panel(
-            "mean_support",
-            "value",
-            "support, −Σw",
-            "charge received",
-            "y",
-            where=received,
-            draw=draw_points,
-        )
-    )
-    return plot(with_tail_share(table, "share", "quantity"), panels, colour=["threshold"])

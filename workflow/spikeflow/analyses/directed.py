@@ -6,12 +6,10 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse.csgraph import connected_components
 
+from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
 from spikeflow.graph.csr import checked, matrix_of, rows_of
-from spikeflow.graph.flow import flow_graph
-from spikeflow.measures.paths import path_lengths, precision_for
-from spikeflow.measures.rows import path_columns
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import BOOL, FLOAT, INT, TEXT, columns
+from spikeflow.measures.columns import path_columns
+from spikeflow.measures.paths import path_lengths
 
 COLUMNS = columns(
     quantity=TEXT,
@@ -62,43 +60,3 @@ def directed(
         for value in np.flatnonzero(counts)
     ]
     return table_of(COLUMNS, rows)
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    graph = flow_graph(stored.run, job.point["threshold"], directed=True, threads=job.threads)
-    precision = precision_for(graph.shape[0], job.settings)
-    return directed(graph, precision=precision, seed=job.seed, threads=job.threads)
-
-
-def figure(table: Any) -> Any:
-    """Path lengths, and the two degrees."""
-    from spikeflow.figures.panels import Panel, plot, with_tail_share
-
-    degrees = [
-        Panel(
-            "value",
-            "tail",
-            f"{way}-degree",
-            "share at or above",
-            "y",
-            "x",
-            f"quantity == '{way}_degree'",
-            fill="tail",
-        )
-        for way in ("in", "out")
-    ]
-    lengths = Panel(
-        "value",
-        "share",
-        "directed path length",
-        "share of ordered pairs",
-        "y",
-        "x",
-        "quantity == 'path_length'",
-        exact="paths_exact",
-        fill="zero",
-    )
-    return plot(
-        with_tail_share(table, "share", "quantity"), [lengths, *degrees], colour=["threshold"]
-    )

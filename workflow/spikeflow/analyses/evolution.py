@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from spikeflow.analyses.many_graphs import affordable_paths
+from spikeflow.basics.arrow import BOOL, FLOAT, INT, columns, table_of
 from spikeflow.dynamics.result import Run
 from spikeflow.graph.csr import matrix_of, rows_of
 from spikeflow.graph.mirror import Mirror, mirror_of, select
-from spikeflow.measures.rows import clustering_columns, path_columns
+from spikeflow.measures.columns import clustering_columns, path_columns
 from spikeflow.measures.triangles import triangles
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import BOOL, FLOAT, INT, columns
 
 COLUMNS = columns(
     snapshot=INT,
@@ -72,38 +71,3 @@ def evolution(run: Run, *, seed: int = 1, threads: int | None = None) -> pa.Tabl
         )
         before = (iterations, transfers)
     return table_of(COLUMNS, rows)
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    return evolution(stored.run, seed=job.seed, threads=job.threads)
-
-
-def figure(table: Any) -> Any:
-    """Every measure against time."""
-    from spikeflow.figures.panels import Panel, plot
-
-    def panel(y: str, label: str, log: str = "x", **more: Any) -> Panel:
-        return Panel(
-            "iterations_per_charge",
-            y,
-            "iterations per unit of charge",
-            label,
-            log,
-            by="time",
-            **more,
-        )
-
-    # Replicates share their snapshots' times, but each ends at a time of its own.
-    table = table.assign(time=(2 * np.log10(table.iterations_per_charge.clip(lower=1e-9))).round(1))
-    panels = [
-        panel("energy_per_charge", "energy per unit of charge"),
-        panel("acceptance_rate", "acceptance rate", "xy"),
-        panel("charged_share", "share of neurons charged", "xy"),
-        panel("used_share", "share of synapses used"),
-        panel("reachable_share", "share of pairs reachable"),
-        panel("clustering", "clustering"),
-        panel("average_path_length", "average path length", "xy", exact="paths_exact"),
-        panel("diameter", "diameter", "xy"),
-    ]
-    return plot(table, panels)

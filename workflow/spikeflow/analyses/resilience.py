@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 
 from spikeflow.analyses.many_graphs import affordable_paths
+from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
+from spikeflow.basics.streams import REMOVAL_ORDER
 from spikeflow.graph.csr import checked, matrix_of, rows_of
 from spikeflow.kernel.random import generator
-from spikeflow.measures.rows import path_columns
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import BOOL, FLOAT, INT, TEXT, columns
+from spikeflow.measures.columns import path_columns
 
 COLUMNS = columns(
     removal=TEXT,
@@ -35,7 +35,7 @@ def resilience(
         raise ValueError(f"shares must lie between 0 and 1, but are {list(shares)}")
     graph = matrix_of(rows_of(checked(graph, "graph", threads=threads)))
     nodes = graph.shape[0]
-    shuffled = generator(seed, 9).permutation(nodes)
+    shuffled = generator(seed, REMOVAL_ORDER).permutation(nodes)
     by_degree = shuffled[np.argsort(-np.diff(graph.indptr)[shuffled], kind="stable")]
     rows = []
     for removal, order in (("random", shuffled), ("hubs", by_degree)):
@@ -49,29 +49,3 @@ def resilience(
                 | {"giant_share": paths.largest_component / (nodes or np.nan)}
             )
     return table_of(COLUMNS, rows)
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    return resilience(stored.graph, seed=job.seed, threads=job.threads)
-
-
-def figure(table: Any) -> Any:
-    """Both ways of removing, on the same axes."""
-    from spikeflow.figures.panels import Panel, plot
-
-    table = table.replace({"removal": {"random": "at random", "hubs": "hubs first"}})
-    x, x_label = "removed_share", "share of neurons removed"
-    panels = [
-        Panel(x, "giant_share", x_label, "share in the giant component", split="removal"),
-        Panel(
-            x,
-            "average_path_length",
-            x_label,
-            "average path length",
-            "y",
-            split="removal",
-            exact="paths_exact",
-        ),
-    ]
-    return plot(table, panels, colour=["threshold"])

@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from spikeflow.analyses.many_graphs import affordable_paths
+from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
+from spikeflow.basics.streams import NULL_GRAPHS
 from spikeflow.graph.csr import Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import Mirror, mirror_of
 from spikeflow.graph.random_graphs import rewirings, thinned, uniform_graph
 from spikeflow.kernel.random import generator
 from spikeflow.measures.triangles import triangles
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import BOOL, FLOAT, INT, TEXT, columns
 
 _MEASURES = ("clustering", "average_path_length", "efficiency", "reachable_share")
 # Each ratio is a product of (observed / null) for these measures, to these powers.
@@ -50,7 +50,7 @@ def small_world(
     if samples < 1:
         raise ValueError(f"samples: {samples} is not allowed; use a whole number from 1")
     upper = mirror_of(rows_of(checked(graph, "graph", threads=threads)), threads).upper
-    nodes, edges, rng = len(upper.start) - 1, len(upper.neighbour), generator(seed, 7)
+    nodes, edges, rng = len(upper.start) - 1, len(upper.neighbour), generator(seed, NULL_GRAPHS)
     nulls: dict[str, Callable[[], Rows]] = {
         "random": lambda: uniform_graph(nodes, edges, rng),
         "rewired": rewirings(upper, rng).__next__,
@@ -103,41 +103,3 @@ def _compare(observed: dict[str, Any], nulls: list[dict[str, Any]]) -> dict[str,
             )
             row[f"{ratio}_sd"] = row[ratio] * sd(relative)
     return row
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow."""
-    return small_world(stored.graph, stored.network.weights, seed=job.seed, threads=job.threads)
-
-
-def figure(table: Any) -> Any:
-    """Against the thinned network, a ratio of 1 means that the dynamics adds nothing."""
-    from spikeflow.figures.panels import Panel, plot
-
-    labels = {
-        "clustering_ratio": "clustering / null's",
-        "efficiency_ratio": "efficiency / null's",
-        "sigma_efficiency": "σ, from efficiency",
-    }
-    names = {
-        "random": "null: random",
-        "rewired": "null: same degrees",
-        "thinned": "null: thinned network",
-    }
-    nulls = table[table.graph != "observed"].replace({"graph": names})
-    log = "xy" if (table.threshold > 0).all() else "y"
-    panels = [
-        Panel(
-            "threshold",
-            y,
-            "threshold θ",
-            label,
-            log,
-            split="graph",
-            spread=f"{y}_sd",
-            reference=1,
-            exact=None if y == "clustering_ratio" else "paths_exact",
-        )
-        for y, label in labels.items()
-    ]
-    return plot(nulls, panels, colour=[], along=["threshold"])

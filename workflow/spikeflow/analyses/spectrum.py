@@ -6,11 +6,10 @@ import numpy as np
 import pyarrow as pa
 from scipy.sparse.linalg import eigsh
 
+from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
+from spikeflow.basics.streams import LANCZOS_START
 from spikeflow.graph.csr import checked
-from spikeflow.graph.flow import flow_graph
 from spikeflow.kernel.random import generator
-from spikeflow.storage.parquet import table_of
-from spikeflow.storage.schemas import FLOAT, INT, columns
 
 COLUMNS = columns(rank=INT, eigenvalue=FLOAT)
 _DENSE_UP_TO = 300
@@ -27,23 +26,7 @@ def spectrum(matrix: Any, count: int = 30) -> pa.Table:
     elif size <= max(_DENSE_UP_TO, 2 * count):
         values = np.linalg.eigvalsh(matrix.toarray())
     else:
-        start = generator(0, 8).standard_normal(size)
+        start = generator(0, LANCZOS_START).standard_normal(size)
         values = eigsh(matrix, count, which="LA", v0=start, tol=1e-10, return_eigenvectors=False)
     values = np.sort(values)[::-1][:count]
     return table_of(COLUMNS, {"rank": np.arange(1, len(values) + 1), "eigenvalue": values})
-
-
-def of_stored(stored: Any, job: Any) -> pa.Table:
-    """For the workflow. A synapse with no flow adds nothing, so θ = 0 is θ = 1 here."""
-    return spectrum(flow_graph(stored.run, max(job.point["threshold"], 1), threads=job.threads))
-
-
-def figure(table: Any) -> Any:
-    """Eigenvalues by rank."""
-    from spikeflow.figures.panels import Panel, plot
-
-    return plot(
-        table,
-        [Panel("rank", "eigenvalue", "rank", "eigenvalue of the flow matrix", "xy")],
-        colour=["threshold"],
-    )

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from spikeflow.basics.streams import EXTRA_TICKS
 from spikeflow.dynamics.commit import AT_LIMIT, PAUSED, commit
 from spikeflow.dynamics.energy import compute_fields, has_move_below, total_energy
 from spikeflow.dynamics.fixed_point import FixedPoint
@@ -171,7 +172,7 @@ class Engine:
         self.state = self.state._replace(**plan.lists._asdict())
         clock["planned"], clock["margin"] = plan.candidates, at.margin
         clock["beyond_cache"] = at.awake > self._tuning.neurons_in_cache
-        (clock["slot_key"],) = stream_keys(self._seed, 5, at.epoch)
+        (clock["slot_key"],) = stream_keys(self._seed, EXTRA_TICKS, at.epoch)
         length = len(plan.ticks) / max(plan.candidates, 1)
         self._plan_next = self._planner(at.epoch + 1, length, plan.candidates)
         self.state.floor[:, :-1] = plan.forecast["up_floor"], plan.forecast["down_floor"]

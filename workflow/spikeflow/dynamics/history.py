@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from spikeflow.basics.limits import MAX_ITERATIONS
+from spikeflow.basics.parameters import checked_values
 from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.result import SNAPSHOT
-from spikeflow.sweep.limits import MAX_ITERATIONS
-from spikeflow.sweep.parameters import checked_values
 
 _MOST_SNAPSHOTS = 250  # `first_used` is one byte
 

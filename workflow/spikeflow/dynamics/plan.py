@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import int64, uint64
 
+from spikeflow.basics.streams import PLANNED_TICKS
 from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import forecast_type
 from spikeflow.dynamics.state import (
@@ -77,7 +78,7 @@ class Plan:
         self.candidates = _list(synapses, forecast, awake, heat.reach, self.lists, table, scratch)
         count = math.ceil(duration * self.candidates)
         self.ticks = self._ticks[:count]
-        tick_key, wait_key, heat_key = stream_keys(seed, 4, epoch, count=3)
+        tick_key, wait_key, heat_key = stream_keys(seed, PLANNED_TICKS, epoch, count=3)
         _draw_ticks(table[: self.candidates], tick_key, scratch, self.ticks)
         _draw_waits(wait_key, self.lists.wait[: len(self.ticks)])
         _draw_allowances(heat_key, heat, self.lists.allowance[: len(self.ticks)])

@@ -1,11 +1,13 @@
 """Run the dynamics to its end."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from spikeflow.dynamics.checkpoint import Checkpoint
+from spikeflow.basics.limits import MAX_ITERATIONS_PER_CHARGE, MAX_TOTAL_CHARGE
+from spikeflow.basics.parameters import DEFAULT, checked_values
+from spikeflow.basics.streams import INITIAL_CHARGE
 from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.history import History, log_spaced
@@ -14,8 +16,16 @@ from spikeflow.graph.csr import checked, matrix_of
 from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import Team
-from spikeflow.sweep.limits import MAX_ITERATIONS_PER_CHARGE, MAX_TOTAL_CHARGE
-from spikeflow.sweep.parameters import DEFAULT, checked_values
+
+
+class SavedState(Protocol):
+    """Where a run keeps its state, to go on after an interruption."""
+
+    def load(self, *inputs: object) -> dict[str, np.ndarray] | None:
+        """The state that was saved for these inputs, if any."""
+
+    def save_if_due(self, state: Callable[[], dict[str, np.ndarray]]) -> None:
+        """Called between epochs."""
 
 
 def simulate(
@@ -28,7 +38,7 @@ def simulate(
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
     snapshots: Iterable[int] | Literal["log"] = (),
-    checkpoint: Checkpoint | None = None,
+    checkpoint: SavedState | None = None,
     progress: bool = False,
 ) -> Run:
     """Run the chain on a symmetric matrix of weights. `charge` is a number or one per neuron.
@@ -48,21 +58,19 @@ def simulate(
     history = History(stops, weights.nnz)
     del weights  # the largest array: a caller that keeps no reference gets its memory back
 
-    store = checkpoint or Checkpoint(None)
-    saved = store.load(*fixed.synapses, initial, fixed.unit, beta, iterations, seed, history.stops)
+    inputs = (*fixed.synapses, initial, fixed.unit, beta, iterations, seed, history.stops)
+    saved = checkpoint.load(*inputs) if checkpoint else None
     if saved:
         history.records, history.first_used = saved["snapshots"], saved["first_used"]
     with Team(threads) as team, Progress("simulate", "iterations", show=progress) as bar:
         engine = Engine(fixed, initial, beta, seed, team, saved)
 
+        def state() -> dict[str, np.ndarray]:
+            return {**engine.save(), "snapshots": history.records, "first_used": history.first_used}
+
         def between_epochs() -> None:
-            store.save_if_due(
-                lambda: {
-                    **engine.save(),
-                    "snapshots": history.records,
-                    "first_used": history.first_used,
-                }
-            )
+            if checkpoint:
+                checkpoint.save_if_due(state)
             bar.show(engine.iterations, None if iterations == "frozen" else int(iterations))
 
         reason = run_to_end(engine, iterations, history, between_epochs)
@@ -112,7 +120,7 @@ def initial_charge(charge: Any, charge_sd: float, neurons: int, seed: int) -> np
         for odd in charges[~(charges >= 0) | (charges != np.floor(charges))][:1]:
             raise ValueError(f"charge: {odd:g} is not allowed; use whole numbers from 0")
     if charge_sd:
-        charges = np.rint(np.abs(generator(seed, 3).normal(charges, charge_sd)))
+        charges = np.rint(np.abs(generator(seed, INITIAL_CHARGE).normal(charges, charge_sd)))
     if charges.sum() > MAX_TOTAL_CHARGE:
         raise ValueError(f"charge adds up to {charges.sum():g}; the limit is {MAX_TOTAL_CHARGE:g}")
     return charges.astype(np.int64)

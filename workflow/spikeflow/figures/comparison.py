@@ -3,13 +3,14 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
+from spikeflow.basics.parameters import AXES
 from spikeflow.figures.panels import Panel, plot
 
 
 def comparison_figure(table: pd.DataFrame) -> Figure:
     """Every set of panels repeats the user's graphs, so that each model has them beside it."""
     model, empirical = table[table.kind == "model"], table[table.kind == "empirical"]
-    shared = ["geometry", "density", "weight_sd", "charge", "charge_sd", "beta", "iterations"]
+    shared = [axis.name for axis in AXES if axis.name not in ("radius", "alpha", "threshold")]
     empirical = empirical.assign(network=empirical.network + " (measured)").drop(columns=shared)
     repeated = empirical.merge(model[shared].drop_duplicates(), how="cross")
     table = pd.concat([model.sort_values("alpha", ascending=False, kind="stable"), repeated])

@@ -4,19 +4,11 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from spikeflow.basics.parameters import AXES
 from spikeflow.figures.panels import SYMBOLS, Panel, plot
 
-_NUMERIC = (
-    "radius",
-    "threshold",
-    "beta",
-    "alpha",
-    "density",
-    "weight_sd",
-    "charge",
-    "charge_sd",
-    "iterations",
-)
+# Of axes with as many values, the first is chosen.
+_NUMERIC = [a.name for a in sorted(AXES, key=lambda a: a.name == "alpha") if a.kind.number]
 _MEASURES = {
     "kept": "share of synapses kept",
     "reachable_share": "share of pairs reachable",

@@ -11,12 +11,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from spikeflow.basics.parameters import AXES
+from spikeflow.basics.values import spell
 from spikeflow.figures.series import Look, Panel, draw_panel
 from spikeflow.figures.style import MARKERS, palette, plain
 from spikeflow.storage.schemas import AXIS_COLUMNS, POINT
-from spikeflow.sweep.points import spell
 
-SYMBOLS = {"radius": "R", "alpha": "α", "beta": "β", "threshold": "θ", "density": "ρ"}
+SYMBOLS = {axis.name: axis.symbol for axis in AXES if axis.symbol}
 
 
 def varying_axes(table: pd.DataFrame) -> list[str]:

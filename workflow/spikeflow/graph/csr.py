@@ -6,10 +6,10 @@ import numpy as np
 import scipy.sparse as sp
 from numba import uint64
 
+from spikeflow.basics.limits import MAX_NEURONS, MAX_SYNAPSES
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits
 from spikeflow.kernel.threads import map_rows, parallel_map
-from spikeflow.sweep.limits import MAX_NEURONS, MAX_SYNAPSES
 
 _VALUES_PER_TASK = 1 << 18
 

@@ -3,6 +3,8 @@
 import numpy as np
 
 
-def is_kept(flow: np.ndarray, threshold: float) -> np.ndarray:
-    """Which synapses carried at least θ units."""
-    return flow >= threshold
+def kept_flow(threshold: float, *directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which synapses carried at least θ units in these directions together, and their flow."""
+    flow = sum(directions[1:], directions[0])
+    keep = flow >= threshold
+    return keep, flow[keep]

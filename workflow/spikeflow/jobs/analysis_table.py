@@ -4,9 +4,10 @@ from importlib import import_module
 
 import pyarrow as pa
 
+from spikeflow.basics.arrow import table_of
 from spikeflow.figures.style import save
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import read, table_of
+from spikeflow.storage.parquet import read
 from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.points import point_of
@@ -27,5 +28,5 @@ def run(job: Job) -> None:
     write_readable(job.folder / name, table, name, "csv")
     # Sorted so that each α has the colour that it has in the paper's figures.
     drawn = table.to_pandas().sort_values("alpha", ascending=False, kind="stable")
-    figure = import_module(f"spikeflow.analyses.{name}").figure(drawn)
+    figure = getattr(import_module("spikeflow.figures.analyses"), name)(drawn)
     save(figure, job.results / "figures" / name)

@@ -1,7 +1,7 @@
 """Measure a stored graph's clustering."""
 
 from spikeflow.jobs.job import Job
-from spikeflow.measures.rows import clustering_columns
+from spikeflow.measures.columns import clustering_columns
 from spikeflow.measures.triangles import triangles
 from spikeflow.storage.schemas import CLUSTERING, TRIANGLES
 from spikeflow.storage.stored import Stored

@@ -1,12 +1,13 @@
 """Set the user's graphs beside the model's."""
 
+from spikeflow.basics.arrow import table_of
 from spikeflow.figures.comparison import comparison_figure
 from spikeflow.figures.style import save
+from spikeflow.jobs.collect import graph_row
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import read, table_of
+from spikeflow.storage.parquet import read
 from spikeflow.storage.schemas import COMPARISON, POINT
 from spikeflow.sweep.points import compared_folder
-from spikeflow.tables.collect import graph_row
 from spikeflow.tables.readable import without_constants, write_readable
 
 _SHOWN = ["kind", *POINT.names, "neurons", "edges", "edge_density", "components", "reachable_share"]

@@ -1,7 +1,7 @@
 """Export a stored graph."""
 
-from spikeflow.files.graphml import write_graphml
 from spikeflow.jobs.job import Job
+from spikeflow.user_files.graphml import write_graphml
 
 
 def run(job: Job) -> None:

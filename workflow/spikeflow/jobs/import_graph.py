@@ -2,10 +2,11 @@
 
 import pyarrow as pa
 
-from spikeflow.files.read import read_network
+from spikeflow.basics.arrow import INT
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.network_files import write_neurons, write_pairs
-from spikeflow.storage.schemas import GRAPH, INT
+from spikeflow.storage.schemas import GRAPH
+from spikeflow.user_files.read import read_network
 
 
 def run(job: Job) -> None:

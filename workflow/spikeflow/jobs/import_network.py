@@ -1,8 +1,8 @@
 """Turn a user's file into a network to simulate on."""
 
-from spikeflow.files.read import read_network
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.network_files import write_network
+from spikeflow.user_files.read import read_network
 
 
 def run(job: Job) -> None:

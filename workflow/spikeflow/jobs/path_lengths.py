@@ -3,8 +3,8 @@
 import numpy as np
 
 from spikeflow.jobs.job import Job
+from spikeflow.measures.columns import path_columns
 from spikeflow.measures.paths import path_lengths, precision_for
-from spikeflow.measures.rows import path_columns
 from spikeflow.storage.schemas import ECCENTRICITY, LENGTHS, PATHS
 from spikeflow.storage.stored import Stored
 

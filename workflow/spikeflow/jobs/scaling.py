@@ -5,12 +5,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from spikeflow.basics.machine import available_cores
 from spikeflow.dynamics.simulate import simulate
 from spikeflow.jobs.job import Job
 from spikeflow.measures.paths import path_lengths
 from spikeflow.network.generate import generate
 from spikeflow.storage.schemas import SCALING
-from spikeflow.sweep.cores import available_cores
 
 _THREADS = (1, 2, 3, 4, 8)
 _RADIUS, _ITERATIONS = 10, 25_000_000

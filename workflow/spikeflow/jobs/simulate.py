@@ -6,12 +6,12 @@ import numpy as np
 import pyarrow as pa
 import scipy.sparse as sp
 
-from spikeflow.dynamics.checkpoint import Checkpoint
 from spikeflow.dynamics.simulate import simulate
 from spikeflow.graph.csr import rows_of
 from spikeflow.graph.mirror import mirror_of
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.network_files import write_pairs
+from spikeflow.storage.checkpoint import Checkpoint
 from spikeflow.storage.schemas import CHARGES, FLOW, SNAPSHOTS
 from spikeflow.storage.stored import Stored
 

@@ -1,11 +1,11 @@
 """Gather a sweep into its tables."""
 
+from spikeflow.basics.arrow import table_of
+from spikeflow.jobs.collect import length_rows, run_row, timing_rows
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import table_of
 from spikeflow.storage.schemas import CLAIMS, PATH_LENGTHS, RUNS, SUMMARY, TABLE1, TIMINGS
 from spikeflow.sweep.config import Sweep
 from spikeflow.tables.claims import claim_rows, headline
-from spikeflow.tables.collect import length_rows, run_row, timing_rows
 from spikeflow.tables.paper import table1_rows
 from spikeflow.tables.readable import without_constants, write_readable
 from spikeflow.tables.summary import summary_rows

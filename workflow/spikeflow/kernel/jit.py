@@ -12,7 +12,7 @@ from typing import Any
 import numba
 import platformdirs
 
-from spikeflow.sweep.digests import source_digest
+from spikeflow.basics.sources import source_digest
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 

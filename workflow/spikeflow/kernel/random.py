@@ -17,7 +17,7 @@ _BITS_OF_ROOT_HALF = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 
 def stream_keys(seed: int, *path: int, count: int = 1) -> np.ndarray:
-    """Keys of independent streams for the piece of work that `path` names."""
+    """Independent keys for a piece of work. `path` starts with a name from basics/streams.py."""
     return np.random.SeedSequence(seed, spawn_key=path).generate_state(count, np.uint64)
 
 

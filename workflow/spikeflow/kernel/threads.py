@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from spikeflow.sweep.cores import available_cores
+from spikeflow.basics.machine import available_cores
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

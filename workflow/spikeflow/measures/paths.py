@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from spikeflow.basics.parameters import DEFAULT, checked_values
+from spikeflow.basics.streams import PATH_SOURCES
 from spikeflow.graph.csr import checked, rows_of
 from spikeflow.kernel.lanes import LANES, WORDS
 from spikeflow.kernel.progress import Progress
@@ -15,7 +17,6 @@ from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import parallel_map
 from spikeflow.measures.bfs import Search, batches
 from spikeflow.measures.components import find_components, is_sparse
-from spikeflow.sweep.parameters import DEFAULT, checked_values
 
 CONFIDENCE = 0.95
 _PILOT_SOURCES = 2 * LANES
@@ -83,7 +84,7 @@ def path_lengths(
             survey.search_all()
             return survey.result()
         # Two stages (Stein): a pilot sets the size once, so stopping does not favour lucky samples.
-        shuffled = generator(seed, 6).permutation(survey.eligible)
+        shuffled = generator(seed, PATH_SOURCES).permutation(survey.eligible)
         survey.search(shuffled[:_PILOT_SOURCES])
         average, half_width = survey.estimate()
         excess = (half_width / (precision * average)) ** 2

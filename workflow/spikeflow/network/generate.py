@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from spikeflow.basics.limits import MAX_NEURONS
+from spikeflow.basics.parameters import DEFAULT, checked_values
+from spikeflow.basics.shapes import check_size
 from spikeflow.graph.csr import sources_of
 from spikeflow.graph.pairs import pair_keys, upper_of
 from spikeflow.network.geometry import place_neurons
 from spikeflow.network.result import Network
-from spikeflow.network.synapses import draw_synapses
 from spikeflow.network.tree import build_tree
 from spikeflow.network.weights import draw_weights
-from spikeflow.sweep.limits import MAX_NEURONS
-from spikeflow.sweep.parameters import DEFAULT, checked_values
-from spikeflow.sweep.shapes import check_size
+from spikeflow.network.wiring import draw_synapses
 
 
 def generate(

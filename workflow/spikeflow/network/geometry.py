@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from spikeflow.basics.shapes import SHAPES, expected_size
+from spikeflow.basics.streams import POSITIONS
 from spikeflow.kernel.random import generator
-from spikeflow.sweep.shapes import SHAPES, expected_size
 
 _HOLLOW, _BOXES = ("sphere", "circle"), ("cube", "square")
 
 
 def place_neurons(geometry: str, radius: float, density: float, seed: int) -> np.ndarray:
     """A Poisson number of uniform points, centred on the origin. Flat geometries lie in z = 0."""
-    rng = generator(seed, 0)
+    rng = generator(seed, POSITIONS)
     count = rng.poisson(expected_size(geometry, radius, 0, density).neurons)
     axes = SHAPES[geometry].dimension + (geometry in _HOLLOW)
     if geometry in _BOXES:

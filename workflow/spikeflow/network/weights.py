@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from spikeflow.basics.streams import WEIGHTS
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import parallel_map
 
@@ -24,7 +25,7 @@ def draw_weights(count: int, weight_sd: float, seed: int, threads: int | None) -
 
     def draw(first: int) -> None:
         block = weights[first : first + _BLOCK]
-        generator(seed, 2, first // _BLOCK).standard_normal(out=block)
+        generator(seed, WEIGHTS, first // _BLOCK).standard_normal(out=block)
         block *= weight_sd / unit / 2
         np.floor(block, out=block)
         block += 0.5

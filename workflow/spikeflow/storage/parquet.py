@@ -13,9 +13,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import spikeflow
+from spikeflow.basics.arrow import table_of
+from spikeflow.basics.errors import InputError
 from spikeflow.storage.atomic import whole_file
 from spikeflow.storage.schemas import FORMAT_VERSION
-from spikeflow.sweep.values import InputError
 
 _KEY = b"spikeflow"
 # Consecutive synapses have close ends, and the low bytes of a weight are zero.
@@ -24,21 +25,6 @@ _ENCODINGS = {
     "target": "DELTA_BINARY_PACKED",
     "weight": "BYTE_STREAM_SPLIT",
 }
-
-
-def table_of(schema: pa.Schema, data: Mapping[str, Any] | list[dict[str, Any]]) -> pa.Table:
-    """A table from its columns, or from rows, in which a missing key is a missing value."""
-    if isinstance(data, list):
-        data = {name: [row.get(name) for row in data] for name in schema.names}
-    return pa.table([_array(data[field.name], field.type) for field in schema], schema=schema)
-
-
-def _array(values: Any, kind: pa.DataType) -> pa.Array:
-    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
-        values = values.astype(str(kind), copy=False)
-    if isinstance(values, list) and kind == pa.string():
-        values = [value if value is None else str(value) for value in values]
-    return pa.array(values, kind, from_pandas=True)  # NaN is a missing value
 
 
 def write(path: str | Path, schema: pa.Schema, data: Any, **provenance: Any) -> None:

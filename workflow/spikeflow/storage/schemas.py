@@ -2,17 +2,10 @@
 
 import pyarrow as pa
 
-from spikeflow.sweep.parameters import AXES
+from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns
+from spikeflow.basics.parameters import AXES
 
 FORMAT_VERSION = 1
-
-INT, FLOAT, TEXT, BOOL = pa.int64(), pa.float64(), pa.string(), pa.bool_()
-
-
-def columns(*shared: pa.Schema, **own: pa.DataType) -> pa.Schema:
-    """A schema of the shared columns, then its own."""
-    return pa.schema([*(field for schema in shared for field in schema), *own.items()])
-
 
 # An axis that mixes numbers with a word, as `iterations` does, is stored as text.
 _AXIS_TYPES = {

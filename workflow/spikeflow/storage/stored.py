@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 import scipy.sparse as sp
 
+from spikeflow.basics.errors import InputError
 from spikeflow.dynamics.result import SNAPSHOT, Run
 from spikeflow.graph.csr import Rows, matrix_of
 from spikeflow.graph.mirror import Mirror
 from spikeflow.network.result import Network
 from spikeflow.storage.parquet import provenance, read, read_array
-from spikeflow.sweep.values import InputError
 
 
 class Stored:

@@ -7,15 +7,16 @@ from functools import cached_property
 from itertools import product
 from typing import Any
 
-from spikeflow.sweep.limits import MAX_RUNS, MAX_TOTAL_CHARGE
-from spikeflow.sweep.parameters import AXES, NETWORK_AXES, RUN_AXES, THRESHOLD
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_RUNS, MAX_TOTAL_CHARGE
+from spikeflow.basics.parameters import AXES, NETWORK, axes_of
+from spikeflow.basics.shapes import check_size, expected_size
+from spikeflow.basics.values import known_keys
+from spikeflow.sweep.file_entries import parse_files
 from spikeflow.sweep.points import GRAPH, Point, folder_of
 from spikeflow.sweep.settings import ANALYSES, COMPARE, KEYS, NETWORKS, SINGLE_VALUES
-from spikeflow.sweep.shapes import check_size, expected_size
-from spikeflow.sweep.user_files import parse_files
-from spikeflow.sweep.values import InputError, known_keys
 
-_LATER_AXES = [axis.name for axis in (*RUN_AXES, THRESHOLD)]
+_LATER_AXES = [axis.name for axis in AXES if axis.level > NETWORK]
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Sweep:
 
     def _networks(self) -> Iterator[Point]:
         if self.config["generate"]:
-            yield from self._grid([axis.name for axis in NETWORK_AXES])
+            yield from self._grid([axis.name for axis in axes_of(NETWORK)])
         for name, options in self.config["networks"].items():
             wired = ["alpha"] if options.get("format") == "coordinates" else []
             yield from ({"network": name, **rest} for rest in self._grid([*wired, "weight_sd"]))

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
+from spikeflow.basics.errors import InputError
 from spikeflow.sweep.settings import KEYS
-from spikeflow.sweep.values import InputError
 
 _MISREAD = {
     r"[-+]?0+[1-7][0-7]+": "leave out the zeros in front",  # base 8

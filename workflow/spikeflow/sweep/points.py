@@ -4,25 +4,18 @@ import hashlib
 from typing import Any
 from urllib.parse import quote, unquote
 
-from spikeflow.sweep.parameters import NETWORK_AXES, RUN_AXES, THRESHOLD
+from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, RUN, axes_of
+from spikeflow.basics.values import spell
 
 Point = dict[str, Any]
 
 # One level of folders for each stage, so that later stages share the work of earlier ones.
 _LEVELS = (
-    ("network", *(axis.name for axis in NETWORK_AXES), "seed", "replicate"),
-    tuple(axis.name for axis in RUN_AXES),
-    (THRESHOLD.name,),
+    ("network", *(axis.name for axis in axes_of(NETWORK)), "seed", "replicate"),
+    tuple(axis.name for axis in axes_of(RUN)),
+    tuple(axis.name for axis in axes_of(GRAPH)),
 )
-NETWORK, RUN, GRAPH = 1, 2, 3
-_KINDS = {axis.name: axis.kind for axis in (*NETWORK_AXES, *RUN_AXES, THRESHOLD)}
-
-
-def spell(value: Any) -> str:
-    """The shortest text that reads back as exactly this value."""
-    if isinstance(value, float):
-        return repr(float(value)).removesuffix(".0").replace("e+", "e")
-    return str(value)
+_KINDS = {axis.name: axis.kind for axis in AXES}
 
 
 def _escape(text: str) -> str:

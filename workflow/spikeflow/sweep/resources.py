@@ -4,9 +4,9 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
+from spikeflow.basics.shapes import Size, expected_size
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.points import RUN, Point, point_of
-from spikeflow.sweep.shapes import Size, expected_size
 
 
 class Cost(NamedTuple):

@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from spikeflow.basics.machine import available_cores
+from spikeflow.basics.sources import source_digest
 from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.cores import available_cores
-from spikeflow.sweep.digests import source_digest
 from spikeflow.sweep.points import GRAPH, RUN, compared_folder, point_of
 from spikeflow.sweep.resources import Estimates
 from spikeflow.sweep.settings import RUN_ANALYSES

@@ -1,7 +1,7 @@
 """Every config key: the model's parameters, and the settings that are not axes of the sweep."""
 
-from spikeflow.sweep.limits import MAX_NEURONS
-from spikeflow.sweep.parameters import (
+from spikeflow.basics.limits import MAX_NEURONS
+from spikeflow.basics.parameters import (
     AXES,
     FROM_ZERO,
     PATH_PRECISION,
@@ -11,7 +11,7 @@ from spikeflow.sweep.parameters import (
     one_of,
     whole,
 )
-from spikeflow.sweep.values import YES_OR_NO, Kind
+from spikeflow.basics.values import YES_OR_NO, Kind
 
 # Each is a module in spikeflow.analyses, and is done for every run or for every graph.
 RUN_ANALYSES = ("evolution",)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from spikeflow.tables.collect import Row
+from spikeflow.basics.arrow import Row
 from spikeflow.tables.paper import TABLE_1, at_paper_settings, table1_rows
 
 HOLDS, DIFFERS, NOT_COVERED = "holds", "differs", "not covered by this sweep"

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from spikeflow.sweep.parameters import DEFAULT
-from spikeflow.tables.collect import Row
+from spikeflow.basics.arrow import Row
+from spikeflow.basics.paper import PAPER
+from spikeflow.basics.parameters import AXES
 
 
 class PaperRow(NamedTuple):
@@ -28,17 +29,15 @@ TABLE_1 = (
     PaperRow(20, 50241, 3_500_000, "0.0027", 0.183),
     PaperRow(21.5, 58244, 4_100_000, "0.0023", 0.182),
 )
-_FIXED = ("geometry", "density", "weight_sd", "charge", "charge_sd", "beta", "threshold")
-_AUTHORS_ITERATIONS = "1000000000"
 
 
 def at_paper_settings(table: pd.DataFrame) -> pd.DataFrame:
     """The rows at the paper's parameters: run until frozen, or else as long as the author did."""
-    for key in _FIXED:
-        table = table[table[key] == DEFAULT[key]]
-    table = table[table.alpha.isin(DEFAULT["alpha"])]
-    frozen = table[table.iterations == "frozen"]
-    return frozen if len(frozen) else table[table.iterations == _AUTHORS_ITERATIONS]
+    for axis in AXES:
+        if axis.name not in ("radius", "iterations"):
+            table = table[table[axis.name].isin(PAPER.get(axis.name, [axis.default]))]
+    frozen, authors = (table[table.iterations == str(each)] for each in PAPER["iterations"])
+    return frozen if len(frozen) else authors
 
 
 def table1_rows(runs: pd.DataFrame) -> list[Row]:

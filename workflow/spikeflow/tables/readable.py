@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow as pa
 from tabulate import tabulate
 
+from spikeflow.basics.values import spell
 from spikeflow.storage.atomic import write_text
 from spikeflow.storage.schemas import POINT
-from spikeflow.sweep.points import spell
 
 _STYLE = (
     "<style>body{font:15px sans-serif;margin:2em}table{border-collapse:collapse}"

@@ -3,8 +3,8 @@
 import pandas as pd
 from scipy.special import stdtrit
 
+from spikeflow.basics.arrow import Row
 from spikeflow.storage.schemas import AXIS_COLUMNS
-from spikeflow.tables.collect import Row
 
 _MEASURES = (
     "neurons",

@@ -9,16 +9,16 @@ import pyarrow.parquet as pq
 import scipy.io
 import scipy.sparse as sp
 
-from spikeflow.files.cells import Cells, read_cells
-from spikeflow.files.layout import coordinates_of, listing_of, matrix_listing
-from spikeflow.files.listing import undirected
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_FILE_BYTES
+from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.network.generate import wire
 from spikeflow.network.result import Network
 from spikeflow.network.weights import draw_weights
-from spikeflow.sweep.limits import MAX_FILE_BYTES
-from spikeflow.sweep.parameters import DEFAULT, checked_values
-from spikeflow.sweep.user_files import OPTIONS
-from spikeflow.sweep.values import InputError
+from spikeflow.user_files.cells import Cells, read_cells
+from spikeflow.user_files.layout import coordinates_of, listing_of, matrix_listing
+from spikeflow.user_files.listing import undirected
+from spikeflow.user_files.options import OPTIONS
 
 
 def read_network(

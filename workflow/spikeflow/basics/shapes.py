@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from spikeflow.sweep.limits import MAX_NEURONS, MAX_SYNAPSES
-from spikeflow.sweep.values import InputError
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_NEURONS, MAX_SYNAPSES
 
 
 class Shape(NamedTuple):

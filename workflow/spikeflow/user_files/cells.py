@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from spikeflow.sweep.values import InputError
+from spikeflow.basics.errors import InputError
 
 _log = logging.getLogger(__name__)
 _SAMPLE = 50  # lines, from the end, that the separator is judged on

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from spikeflow.basics.errors import InputError
 from spikeflow.graph.csr import Rows
 from spikeflow.graph.pairs import pair_keys, upper_of
-from spikeflow.sweep.values import InputError
 
 _log = logging.getLogger(__name__)
 _SAME_WEIGHT = 1e-6  # relative; the two halves of a computed matrix differ by rounding

@@ -8,15 +8,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from spikeflow.sweep.limits import MAX_RUNS
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_RUNS
 
 # What word processors and PDFs put in place of a minus.
 _MINUSES = str.maketrans(dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{NON-BREAKING HYPHEN}", "-"))
 _RANGE = re.compile(r"([^:]*?[^.:])\.\.([^.:][^:]*)(?::(.+))?")
-
-
-class InputError(ValueError):
-    """A mistake in what the user gave. The message is complete: show it without a traceback."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +44,13 @@ class Kind:
             raise InputError(f"{key}: the list is empty; give at least one value: {self.allowed}")
         values = {self.one(key, value) for item in items for value in _expand(key, item)}
         return tuple(sorted(values, key=lambda value: (isinstance(value, str), value)))
+
+
+def spell(value: Any) -> str:
+    """The shortest text that reads back as exactly this value."""
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0").replace("e+", "e")
+    return str(value)
 
 
 def _text(given: Any) -> str:

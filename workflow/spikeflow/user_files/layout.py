@@ -9,11 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import scipy.sparse as sp
 
-from spikeflow.files.cells import Cells, all_numbers, is_number, is_text
-from spikeflow.files.labels import number_nodes
-from spikeflow.files.listing import Listing
-from spikeflow.sweep.limits import MAX_NEURONS
-from spikeflow.sweep.values import InputError
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_NEURONS
+from spikeflow.user_files.cells import Cells, all_numbers, is_number, is_text
+from spikeflow.user_files.labels import number_nodes
+from spikeflow.user_files.listing import Listing
 
 _log = logging.getLogger(__name__)
 _NODE = "(node|neuron|vertex|cell|region|roi|id)*"

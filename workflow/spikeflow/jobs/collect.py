@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from spikeflow.measures.rows import edge_density
+from spikeflow.measures.columns import edge_density
 from spikeflow.storage.parquet import provenance, read, row_count
 from spikeflow.sweep.points import GRAPH, NETWORK, RUN, Point, folder_of, point_of, stream_seed
 

@@ -10,12 +10,13 @@ import math
 import numpy as np
 from numba import uint64
 
+from spikeflow.basics.limits import MAX_SYNAPSES
+from spikeflow.basics.streams import WIRING
 from spikeflow.graph.csr import Rows, row_starts
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits, exponential, stream_keys, uniform
 from spikeflow.kernel.threads import parallel_map
 from spikeflow.network.tree import Tree
-from spikeflow.sweep.limits import MAX_SYNAPSES
 
 _LEAVES_PER_TASK = 64
 _ROOM_PER_TASK = 1 << 17  # synapses; doubled as often as needed
@@ -33,7 +34,7 @@ def synapse_probability(squared_distance: float, alpha: float) -> float:
 
 def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> Rows:
     """The upper triangle of the network, with neurons in tree order."""
-    key = stream_keys(seed, 1)[0]
+    key = stream_keys(seed, WIRING)[0]
     cells = len(tree.span)
     lengths = np.zeros(len(tree.points), np.uint32)
     total = 0

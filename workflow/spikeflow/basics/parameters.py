@@ -4,9 +4,10 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from spikeflow.sweep.limits import MAX_ITERATIONS, MAX_RUNS
-from spikeflow.sweep.shapes import SHAPES
-from spikeflow.sweep.values import Kind
+from spikeflow.basics.limits import MAX_ITERATIONS, MAX_RUNS
+from spikeflow.basics.paper import PAPER_ALPHAS, PAPER_RADII
+from spikeflow.basics.shapes import SHAPES
+from spikeflow.basics.values import Kind
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,23 @@ class Parameter:
     default: Any
     kind: Kind
     meaning: str
+
+
+NETWORK, RUN, GRAPH = 1, 2, 3  # levels: a network has runs, and a run has graphs
+ANY, WIRED, GENERATED = 0, 1, 2  # how much of a network the model makes: WIRED is on given points
+
+
+@dataclass(frozen=True)
+class Axis(Parameter):
+    """A parameter to sweep. Its value goes, by its name, to the function that makes its level.
+
+    A new axis is left out of folder names at its default, so that default must leave every number
+    as it was, and never change.
+    """
+
+    level: int
+    symbol: str = ""  # in figures
+    only_for: int = ANY  # the networks that it applies to: those with at least this much made
 
 
 def whole(least: int, most: int) -> Kind:
@@ -31,36 +49,68 @@ def one_of(*words: str) -> Kind:
 
 
 FROM_ZERO = Kind("a number from 0", float, lambda value: value >= 0)
-_RADII = [5, 6.5, 7.5, 10, 12.5, 14, 15, 17.5, 18.5, 20, 21.5, 25, 30]
 _INFINITY = dict.fromkeys(["inf", ".inf", "infinity", "∞"], math.inf)
 
-NETWORK_AXES = (
-    Parameter("geometry", "sphere", one_of(*SHAPES), "where the neurons lie"),
-    Parameter("radius", _RADII, FROM_ZERO, "the radius, or half the side of a cube or square"),
-    Parameter("alpha", [-2.5, -3.5], Kind("a number", float), "the exponent α of Eq. 1"),
-    Parameter("density", 10, FROM_ZERO, "mean neurons per unit of length, area or volume"),
-    Parameter(
+AXES = (
+    Axis(
+        "geometry",
+        "sphere",
+        one_of(*SHAPES),
+        "where the neurons lie",
+        NETWORK,
+        only_for=GENERATED,
+    ),
+    Axis(
+        "radius",
+        list(PAPER_RADII),
+        FROM_ZERO,
+        "the radius, or half the side of a cube or square",
+        NETWORK,
+        symbol="R",
+        only_for=GENERATED,
+    ),
+    Axis(
+        "alpha",
+        list(PAPER_ALPHAS),
+        Kind("a number", float),
+        "the exponent α of Eq. 1",
+        NETWORK,
+        symbol="α",
+        only_for=WIRED,
+    ),
+    Axis(
+        "density",
+        10,
+        FROM_ZERO,
+        "mean neurons per unit of length, area or volume",
+        NETWORK,
+        symbol="ρ",
+        only_for=GENERATED,
+    ),
+    Axis(
         "weight_sd",
         1,
         Kind("0, or 1e-200 to 1e200", float, lambda sd: sd == 0 or 1e-200 <= sd <= 1e200),
         "the standard deviation of the weights",
+        NETWORK,
     ),
-)
-RUN_AXES = (
-    Parameter("charge", 500, whole(0, 10**12), "each neuron's initial charge"),
-    Parameter(
+    Axis("charge", 500, whole(0, 10**12), "each neuron's initial charge", RUN),
+    Axis(
         "charge_sd",
         0,
         Kind("a number from 0 to 1e12", float, lambda sd: 0 <= sd <= 1e12),
         "if above 0, charges are rounded absolute values of normal draws with this spread",
+        RUN,
     ),
-    Parameter(
+    Axis(
         "beta",
         100,
         Kind("a number from 0, or inf", float, lambda beta: beta >= 0, _INFINITY),
         "the inverse temperature β",
+        RUN,
+        symbol="β",
     ),
-    Parameter(
+    Axis(
         "iterations",
         "frozen",
         Kind(
@@ -70,10 +120,17 @@ RUN_AXES = (
             {"frozen": "frozen"},
         ),
         "frozen ends when no move lowers the energy, or at 2000 per unit of charge",
+        RUN,
+    ),
+    Axis(
+        "threshold",
+        1,
+        FROM_ZERO,
+        "the least flow θ of a spike-flow graph's synapse",
+        GRAPH,
+        symbol="θ",
     ),
 )
-THRESHOLD = Parameter("threshold", 1, FROM_ZERO, "the least flow θ of a spike-flow graph's synapse")
-AXES = (*NETWORK_AXES, *RUN_AXES, THRESHOLD)
 REPLICATES = Parameter("replicates", 1, whole(1, MAX_RUNS), "independent runs of each point")
 SEED = Parameter(
     "seed",
@@ -95,3 +152,8 @@ DEFAULT: dict[str, Any] = {name: parameter.default for name, parameter in _BY_NA
 def checked_values(**given: Any) -> list[Any]:
     """Check the Python API's arguments by the same rules as the config."""
     return [_BY_NAME[name].kind.one(name, value) for name, value in given.items()]
+
+
+def axes_of(level: int) -> list[Axis]:
+    """The axes of the networks, the runs or the graphs."""
+    return [axis for axis in AXES if axis.level == level]

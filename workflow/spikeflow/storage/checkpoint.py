@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from spikeflow.basics.sources import source_digest
 from spikeflow.storage.atomic import whole_file
-from spikeflow.sweep.digests import source_digest
 
 _log = logging.getLogger(__name__)
 

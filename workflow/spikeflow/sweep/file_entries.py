@@ -4,16 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from spikeflow.sweep.parameters import one_of
-from spikeflow.sweep.values import YES_OR_NO, InputError, Kind, known_keys
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.values import known_keys
+from spikeflow.user_files.options import OPTIONS
 
-OPTIONS = {
-    "format": one_of("edges", "matrix", "coordinates"),
-    "header": YES_OR_NO,
-    "threshold": Kind("a number", float),
-    "absolute": YES_OR_NO,
-    "verbatim": YES_OR_NO,
-}
 _LONGEST_NAME = 48  # in bytes, each of which may take three characters in a folder's name
 
 

@@ -6,9 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from spikeflow.files.cells import Cells
-from spikeflow.sweep.limits import MAX_NEURONS
-from spikeflow.sweep.values import InputError
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_NEURONS
+from spikeflow.user_files.cells import Cells
 
 _WHOLE = r"^[-+]?[0-9]{1,18}(\.0*)?$"
 _DECIMAL = r"^[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?$"

@@ -8,11 +8,11 @@ from xml.sax.saxutils import escape
 
 import numpy as np
 
-from spikeflow.graph.threshold import is_kept
+from spikeflow.basics.errors import InputError
+from spikeflow.graph.threshold import kept_flow
 from spikeflow.storage.atomic import whole_file
 from spikeflow.storage.parquet import provenance, read_array
 from spikeflow.storage.stored import load
-from spikeflow.sweep.values import InputError
 
 _TYPES = {"i": "long", "f": "double", "O": "string"}
 _CHUNK = 1 << 16
@@ -42,12 +42,10 @@ def write_graphml(folder: str | Path, output: str | Path) -> None:
         name: read_array(run / "flow.parquet", name)
         for name in ("source", "target", "forward", "backward")
     }
-    edges["flow"] = edges["forward"] + edges["backward"]
     edges["synaptic_weight"] = read_array(run.parent / "synapses.parquet", "weight")
-    keep = is_kept(
-        edges["flow"], provenance(stored.folder / "graph.parquet")["parameters"]["threshold"]
-    )
-    edges = {name: values[keep] for name, values in edges.items()}
+    threshold = provenance(stored.folder / "graph.parquet")["parameters"]["threshold"]
+    keep, flow = kept_flow(threshold, edges["forward"], edges["backward"])
+    edges = {name: values[keep] for name, values in edges.items()} | {"flow": flow}
     ends = [edges.pop("source"), edges.pop("target")]
     with whole_file(output) as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
