@@ -1,61 +1,133 @@
-MEASURED = [
-    "graph.parquet",
-    "lengths.parquet",
-    "paths.parquet",
-    "diameter.parquet",
-    "clustering.parquet",
-]
+rule open_study:
+    """Move aside the tables and figures of any other sweep, and write study.json."""
+    input:
+        ancient(jobs.before("open_study")),
+        order=jobs.order("open_study"),
+    output:
+        f"{JOBS}/{HOME}/open_study.done",
+    log:
+        f"{HOME}/logs/open_study.log",
+    benchmark:
+        f"{HOME}/benchmarks/open_study.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
 
 
 rule gather:
     """Gather the sweep into tables, and judge the claims of the paper."""
     input:
-        jobs.of_graphs(*MEASURED),
+        ancient(jobs.before("gather")),
+        order=jobs.order("gather"),
     output:
-        "results/tables/runs.parquet",
-        "results/tables/path_lengths.parquet",
-        "results/tables/summary.parquet",
-        "results/tables/timings.parquet",
-        "results/tables/claims.parquet",
-        "results/tables/claims.md",
-        multiext("results/tables/table1", ".parquet", ".csv", ".md", ".tex"),
+        f"{JOBS}/{HOME}/gather.done",
+        f"{HOME}/tables/runs.parquet",
+        f"{HOME}/tables/path_lengths.parquet",
+        f"{HOME}/tables/summary.parquet",
+        f"{HOME}/tables/timings.parquet",
+        f"{HOME}/tables/claims.parquet",
+        f"{HOME}/tables/claims.md",
+        multiext(f"{HOME}/tables/table1", ".parquet", ".csv", ".md", ".tex"),
         report(
-            "results/tables/claims.html",
+            f"{HOME}/tables/claims.html",
             caption="../report/claims.rst",
             category="1. Claims",
             labels={"table": "The paper's claims"},
         ),
         report(
-            "results/tables/table1.html",
+            f"{HOME}/tables/table1.html",
             caption="../report/table1.rst",
             category="3. Tables",
             labels={"table": "Table 1"},
         ),
         report(
-            "results/tables/summary.html",
+            f"{HOME}/tables/summary.html",
             caption="../report/summary.rst",
             category="3. Tables",
             labels={"table": "Summary over replicates"},
         ),
     log:
-        "results/logs/gather.log",
+        f"{HOME}/logs/gather.log",
     benchmark:
-        "results/benchmarks/gather.tsv"
+        f"{HOME}/benchmarks/gather.tsv"
     localrule: True
     conda:
         ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=jobs.mem_mb("small"),
-        runtime=jobs.minutes("small"),
-    params:
-        settings=lambda _: jobs.sweep_settings(),
-        code=code("tables"),
     shell:
-        command("tables", "tables")
+        COMMAND
+
+
+rule gather_analysis:
+    """Gather an analysis over the sweep, and draw it."""
+    input:
+        ancient(jobs.before("gather_analysis")),
+        ancient(f"{HOME}/tables/runs.parquet"),
+        order=jobs.order("gather_analysis"),
+    output:
+        f"{JOBS}/{HOME}/{{analysis}}.done",
+        f"{HOME}/tables/{{analysis}}.parquet",
+        report(
+            f"{HOME}/tables/{{analysis}}.csv",
+            caption="../report/analysis_table.rst",
+            category="4. Analyses",
+            labels={"analysis": "{analysis}", "content": "table"},
+        ),
+        report(
+            f"{HOME}/figures/{{analysis}}.png",
+            caption="../report/analysis.rst",
+            category="4. Analyses",
+            labels={"analysis": "{analysis}", "content": "figure"},
+        ),
+        f"{HOME}/figures/{{analysis}}.pdf",
+    log:
+        f"{HOME}/logs/{{analysis}}.log",
+    benchmark:
+        f"{HOME}/benchmarks/{{analysis}}.tsv"
+    wildcard_constraints:
+        analysis=ANALYSIS,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
+rule comparison:
+    """Set the user's graphs beside the model's."""
+    input:
+        ancient(jobs.before("comparison")),
+        ancient(f"{HOME}/tables/runs.parquet"),
+        order=jobs.order("comparison"),
+    output:
+        f"{JOBS}/{HOME}/comparison.done",
+        f"{HOME}/tables/comparison.parquet",
+        f"{HOME}/tables/comparison.md",
+        report(
+            f"{HOME}/tables/comparison.html",
+            caption="../report/comparison.rst",
+            category="5. Comparison",
+            labels={"content": "table"},
+        ),
+        report(
+            f"{HOME}/figures/comparison.png",
+            caption="../report/comparison.rst",
+            category="5. Comparison",
+            labels={"content": "figure"},
+        ),
+        f"{HOME}/figures/comparison.pdf",
+    log:
+        f"{HOME}/logs/comparison.log",
+    benchmark:
+        f"{HOME}/benchmarks/comparison.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
 
 
 rule tables:
     input:
-        rules.gather.output,
-        jobs.added("tables"),
+        jobs.receipts("gather"),

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import spikeflow
 from spikeflow.basics.errors import InputError
+from spikeflow.basics.sources import PACKAGE
 from spikeflow.commands.measure import add_arguments, print_measures
+from spikeflow.commands.stored import clean, list_stored
+from spikeflow.sweep.methods import pin
 
-_PACKAGE = Path(__file__).parent
 # A wheel carries workflow/, config/ and envs/ inside the package.
-_ROOT = _PACKAGE if (_PACKAGE / "workflow").is_dir() else _PACKAGE.parent.parent
+_ROOT = PACKAGE if (PACKAGE / "workflow").is_dir() else PACKAGE.parent.parent
 
 
 def main() -> None:
@@ -62,6 +64,23 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("folder", help="results/ followed by a folder from the runs table")
     export.add_argument("output", help="the file to write")
     export.set_defaults(command=lambda **paths: spikeflow.write_graphml(**paths))
+
+    stored = commands.add_parser("stored", help="list the stored results and their size")
+    stored.add_argument("--verbose", action="store_true", help="name each unused folder")
+    stored.set_defaults(command=list_stored)
+    removal = commands.add_parser("clean", help="remove stored results that are not needed")
+    removal.add_argument("--superseded", action="store_true", help="those that were moved aside")
+    removal.add_argument("--unused", action="store_true", help="runs that no study's sweep has")
+    removal.set_defaults(command=clean)
+    for each in (stored, removal):
+        each.add_argument(
+            "results", nargs="?", type=Path, default="results", help="default: results"
+        )
+
+    pinning = commands.add_parser(
+        "pin", help="declare that your edits to the code change no number"
+    )
+    pinning.set_defaults(command=lambda: print(f"pinned: {', '.join(pin()) or 'nothing new'}"))
     return parser
 
 

@@ -7,3 +7,5 @@ MAX_ITERATIONS = 2 * 10**18
 MAX_RUNS = 100_000
 MAX_ITERATIONS_PER_CHARGE = 2000  # when running until frozen
 MAX_FILE_BYTES = 2 * 10**10
+MAX_RUN_DAYS = 60  # estimated, for one simulation
+MAX_SWEEP_YEARS = 100  # estimated, for all simulations together

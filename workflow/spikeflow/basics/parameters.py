@@ -21,7 +21,8 @@ class Parameter:
 
 
 NETWORK, RUN, GRAPH = 1, 2, 3  # levels: a network has runs, and a run has graphs
-ANY, WIRED, GENERATED = 0, 1, 2  # how much of a network the model makes: WIRED is on given points
+# Where a network comes from: the model, the model on a user's coordinates, or a user's file.
+GENERATED, WIRED, READ = "generated", "wired", "read"
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,12 @@ class Axis(Parameter):
     """A parameter to sweep. Its value goes, by its name, to the function that makes its level.
 
     A new axis is left out of folder names at its default, so that default must leave every number
-    as it was, and never change.
+    as it was.
     """
 
     level: int
     symbol: str = ""  # in figures
-    only_for: int = ANY  # the networks that it applies to: those with at least this much made
+    networks: tuple[str, ...] = (GENERATED, WIRED, READ)  # those that it applies to
 
 
 def whole(least: int, most: int) -> Kind:
@@ -58,7 +59,7 @@ AXES = (
         one_of(*SHAPES),
         "where the neurons lie",
         NETWORK,
-        only_for=GENERATED,
+        networks=(GENERATED,),
     ),
     Axis(
         "radius",
@@ -67,7 +68,7 @@ AXES = (
         "the radius, or half the side of a cube or square",
         NETWORK,
         symbol="R",
-        only_for=GENERATED,
+        networks=(GENERATED,),
     ),
     Axis(
         "alpha",
@@ -76,7 +77,7 @@ AXES = (
         "the exponent α of Eq. 1",
         NETWORK,
         symbol="α",
-        only_for=WIRED,
+        networks=(GENERATED, WIRED),
     ),
     Axis(
         "density",
@@ -85,7 +86,7 @@ AXES = (
         "mean neurons per unit of length, area or volume",
         NETWORK,
         symbol="ρ",
-        only_for=GENERATED,
+        networks=(GENERATED,),
     ),
     Axis(
         "weight_sd",

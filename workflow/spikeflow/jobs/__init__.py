@@ -1,1 +1,4 @@
-"""What each rule runs: read its inputs, call the Python API, write its outputs."""
+"""What each rule runs, in the module of its name.
+
+A stage's module has `compute`, which batch.py calls for each folder. Any other has `run`.
+"""

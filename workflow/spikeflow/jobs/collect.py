@@ -1,70 +1,95 @@
-"""Gather the files of each point into rows."""
+"""Gather the files of each point into rows, a stretch of points at a time."""
 
-import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from spikeflow.basics.arrow import Row, table_of
+from spikeflow.basics.parameters import NETWORK, RUN
+from spikeflow.jobs.timings import latest_usage
 from spikeflow.measures.columns import edge_density
-from spikeflow.storage.parquet import provenance, read, row_count
-from spikeflow.sweep.points import GRAPH, NETWORK, RUN, Point, folder_of, point_of, stream_seed
+from spikeflow.storage.parquet import provenance, read
+from spikeflow.storage.schemas import POINT, RUNS, TIMINGS
+from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.points import Point, folder_at, folder_of, stream_seed
+from spikeflow.sweep.stages import CORE
 
-Row = dict[str, Any]
-_STAGES = {
-    NETWORK: ("generate", "import_network"),
-    RUN: ("simulate",),
-    GRAPH: ("extract", "path_lengths", "diameter", "clustering"),
-}
+_POINTS_AT_ONCE = 1000
+_ROWS_AT_ONCE = 200_000
 
 
-def graph_row(folder: Path) -> Row:
+def graph_row(folder: str) -> Row:
     """The measures of a spike-flow graph or a compared graph."""
-    neurons, edges = (
-        provenance(folder / "graph.parquet")["neurons"],
-        row_count(folder / "graph.parquet"),
-    )
+    record = provenance(f"{folder}/graph.parquet")
+    neurons, edges = record["neurons"], record["rows"]
     row = {"neurons": neurons, "edges": edges, "edge_density": edge_density(neurons, edges)}
     for stem in ("paths", "diameter", "clustering"):
-        row |= read(folder / f"{stem}.parquet").to_pylist()[0]
+        row |= read(f"{folder}/{stem}.parquet").to_pylist()[0]
     return row
 
 
-def run_row(results: Path, point: Point) -> Row:
-    """A row of the runs table."""
-    network, run, graph = (folder_of(point, depth) for depth in (NETWORK, RUN, GRAPH))
-    row = (
-        point
-        | graph_row(results / graph)
-        | read(results / run / "snapshots.parquet").to_pylist()[-1]
-    )
-    return row | {
-        "synapses": row_count(results / network / "synapses.parquet"),
-        "flow_synapses": row["edges"],
-        "network_seed": stream_seed(network),
-        "run_seed": stream_seed(run),
-        "folder": graph,
-    }
+def runs_table(results: Path, sweep: Sweep) -> pa.Table:
+    """A row for each spike-flow graph."""
+
+    @lru_cache(sweep.config["replicates"])  # a run's graphs are that many rows apart
+    def of_run(run: str) -> Row:
+        network = folder_at(run, NETWORK)
+        return read(f"{results}/{run}/snapshots.parquet")[-1:].to_pylist()[0] | {
+            "synapses": provenance(f"{results}/{network}/synapses.parquet")["rows"],
+            "network_seed": stream_seed(network),
+            "run_seed": stream_seed(run),
+        }
+
+    def row_of(point: Point) -> Row:
+        folder = folder_of(point)
+        row = point | graph_row(f"{results}/{folder}") | of_run(folder_at(folder, RUN))
+        return row | {"flow_synapses": row["edges"], "folder": folder}
+
+    parts = (table_of(RUNS, list(map(row_of, each))) for each in _stretches(sweep.points()))
+    return pa.concat_tables([RUNS.empty_table(), *parts])
 
 
-def length_rows(results: Path, run: Row) -> list[Row]:
-    """A run's distribution. `share` is of all N² ordered pairs, the unreachable ones included."""
-    return [
-        run | row | {"share": row["pairs"] / run["neurons"] ** 2 if run["neurons"] else None}
-        for row in read(results / run["folder"] / "lengths.parquet").to_pylist()
-    ]
+def stacked(results: Path, stem: str, points: pa.Table, folders: list[str]) -> Iterator[pa.Table]:
+    """A file of each folder, with that folder's row of `points` before each of its rows."""
+    tables, first, rows = [], 0, 0
+    for last, folder in enumerate(folders, 1):
+        tables.append(read(f"{results}/{folder}/{stem}.parquet"))
+        rows += len(tables[-1])
+        if rows >= _ROWS_AT_ONCE or len(tables) == _POINTS_AT_ONCE or last == len(folders):
+            own = pa.concat_tables(tables).combine_chunks()
+            shared = points.take(np.arange(first, last).repeat([len(each) for each in tables]))
+            yield pa.table([*shared.columns, *own.columns], shared.column_names + own.column_names)
+            tables, first, rows = [], last, 0
 
 
-def timing_rows(results: Path, points: list[Point]) -> list[Row]:
-    """From the last line of each log. Snakemake's benchmarks sample memory, and miss peaks."""
-    rows = []
-    for depth, stages in _STAGES.items():
-        for folder in dict.fromkeys(folder_of(point, depth) for point in points):
-            for stage in stages:
-                log = results / "logs" / folder / f"{stage}.log"
-                if log.exists():
-                    usage = re.findall(
-                        r"(\w+)=([\d.]+)", log.read_text("utf-8").rpartition("done: ")[2]
-                    )
-                    rows.append(
-                        point_of(folder) | {"stage": stage} | {k: float(v) for k, v in usage}
-                    )
-    return rows
+def points_at(sweep: Sweep, level: int) -> tuple[pa.Table, list[str]]:
+    """The sweep's networks, runs or graphs, and the folder of each."""
+    parts, folders = [POINT.empty_table()], []
+    for points in _stretches(sweep.points(level)):
+        parts.append(table_of(POINT, points))
+        folders += [folder_of(point, level) for point in points]
+    return pa.concat_tables(parts), folders
+
+
+def timing_tables(results: Path, sweep: Sweep) -> Iterator[pa.Table]:
+    """A row for each unit that has been timed."""
+    at_level = lru_cache(1)(lambda level: points_at(sweep, level))
+    for stage in sorted(CORE, key=lambda stage: stage.level):
+        points, folders = at_level(stage.level)
+        usage = latest_usage(
+            results, stage.name, [f for f in folders if f.startswith((*stage.reads,))]
+        )
+        timed = points.filter(pa.array([folder in usage for folder in folders], pa.bool_()))
+        stages = pa.array([stage.name] * len(usage), pa.string())
+        used = np.array(list(usage.values())).reshape(-1, 3).T
+        yield pa.table([*timed.columns, stages, *used], schema=TIMINGS)
+
+
+def _stretches(points: Iterable[Point]) -> Iterator[list[Point]]:
+    waiting = iter(points)
+    while stretch := list(islice(waiting, _POINTS_AT_ONCE)):
+        yield stretch

@@ -5,7 +5,7 @@ from spikeflow.figures.comparison import comparison_figure
 from spikeflow.figures.style import save
 from spikeflow.jobs.collect import graph_row
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import read
+from spikeflow.storage.parquet import read, write
 from spikeflow.storage.schemas import COMPARISON, POINT
 from spikeflow.sweep.points import compared_folder
 from spikeflow.tables.readable import without_constants, write_readable
@@ -17,13 +17,22 @@ _SHOWN += ["average_path_length", "paths_exact", "diameter", "clustering", "clus
 def run(job: Job) -> None:
     """Write the comparison table and its figure."""
     rows = [
-        {"kind": "empirical", "network": name} | graph_row(job.results / compared_folder(name))
-        for name in job.settings["compare"]
+        {"kind": "empirical", "network": name}
+        | graph_row(f"{job.desk.results}/{compared_folder(name)}")
+        for name in job.sweep.config["compare"]
     ]
-    for row in read(job.folder / "runs.parquet").to_pylist():
+    for row in read(job.home / "tables/runs.parquet").to_pylist():
         rows.append(row | {"kind": "model", "edges": row["flow_synapses"]})
     table = table_of(COMPARISON, rows)
-    job.write("comparison", COMPARISON, table)
+    write(
+        job.home / "tables/comparison.parquet",
+        table,
+        **job.provenance,
+        compare=job.sweep.config["compare"],
+    )
     shown, _ = without_constants(table.select(_SHOWN))
-    write_readable(job.folder / "comparison", shown, "Your graphs beside the model's.", "md html")
-    save(comparison_figure(table.to_pandas()), job.results / "figures" / "comparison")
+    write_readable(
+        job.home / "tables/comparison", shown, "Your graphs beside the model's.", "md html"
+    )
+    save(comparison_figure(table.to_pandas()), job.home / "figures" / "comparison")
+    job.finish_study_job()

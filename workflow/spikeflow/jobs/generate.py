@@ -1,12 +1,14 @@
 """Generate a network."""
 
-from spikeflow.basics.parameters import NETWORK, axes_of
-from spikeflow.jobs.job import Job
-from spikeflow.jobs.network_files import write_network
+from spikeflow.basics.parameters import GENERATED, NETWORK
+from spikeflow.jobs.network_files import network_files
+from spikeflow.jobs.task import Task
 from spikeflow.network.generate import generate
+from spikeflow.storage.content import Result
 
 
-def run(job: Job) -> None:
-    """Write neurons.parquet and synapses.parquet."""
-    parameters = {axis.name: job.point[axis.name] for axis in axes_of(NETWORK)}
-    write_network(job, generate(**parameters, seed=job.seed, threads=job.threads))
+def compute(task: Task) -> dict[str, Result]:
+    """The neurons and their synapses."""
+    return network_files(
+        generate(**task.axes(NETWORK, GENERATED), seed=task.seed, threads=task.threads)
+    )

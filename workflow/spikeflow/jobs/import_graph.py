@@ -3,14 +3,15 @@
 import pyarrow as pa
 
 from spikeflow.basics.arrow import INT
-from spikeflow.jobs.job import Job
-from spikeflow.jobs.network_files import write_neurons, write_pairs
-from spikeflow.storage.schemas import GRAPH
+from spikeflow.jobs.network_files import neurons_file, pairs_file
+from spikeflow.jobs.task import Task
+from spikeflow.storage.content import Result
+from spikeflow.storage.schemas import EDGES
 from spikeflow.user_files.read import read_network
 
 
-def run(job: Job) -> None:
-    """Write neurons.parquet and graph.parquet."""
-    network = read_network(**job.settings["source"], threads=job.threads)
-    write_neurons(job, network)
-    write_pairs(job, "graph", GRAPH, network.upper, flow=pa.nulls(len(network.upper_weights), INT))
+def compute(task: Task) -> dict[str, Result]:
+    """The nodes and their edges."""
+    network = read_network(**task.source, threads=task.threads)
+    edges = pairs_file(EDGES, network.upper, flow=pa.nulls(len(network.upper_weights), INT))
+    return {"neurons": neurons_file(network), "graph": edges}

@@ -1,13 +1,14 @@
 """Turn a user's file into a network to simulate on."""
 
-from spikeflow.jobs.job import Job
-from spikeflow.jobs.network_files import write_network
+from spikeflow.basics.parameters import NETWORK
+from spikeflow.jobs.network_files import network_files
+from spikeflow.jobs.task import Task
+from spikeflow.storage.content import Result
+from spikeflow.sweep.config import origin_of
 from spikeflow.user_files.read import read_network
 
 
-def run(job: Job) -> None:
-    """Write neurons.parquet and synapses.parquet."""
-    drawn = {key: job.point[key] for key in ("alpha", "weight_sd") if key in job.point}
-    write_network(
-        job, read_network(**job.settings["source"], **drawn, seed=job.seed, threads=job.threads)
-    )
+def compute(task: Task) -> dict[str, Result]:
+    """The neurons and their synapses."""
+    axes = task.axes(NETWORK, origin_of(task.source))
+    return network_files(read_network(**task.source, **axes, seed=task.seed, threads=task.threads))

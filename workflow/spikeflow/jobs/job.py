@@ -1,48 +1,99 @@
 """What a rule hands to its job."""
 
-from dataclasses import dataclass
+import json
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
-import pyarrow as pa
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.sources import file_digest
+from spikeflow.storage.atomic import write_text
+from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.desk import Desk, read_head, read_json
 
-from spikeflow.storage.parquet import write
-from spikeflow.sweep.points import Point, point_of, stream_seed
+_MOST_SHOWN = 20  # lines on the console; the log has all
 
 
-@dataclass(frozen=True)
+@dataclass
 class Job:
-    """A job writes files into its folder, and finds its inputs there and in the folders above."""
+    """An order, and the means to report on it."""
 
-    results: Path
-    name: str  # of the folder, below `results`
+    order: Path
     threads: int
-    settings: dict[str, Any]  # the slice of the config that the job depends on
+    outputs: list[str]
+    console: TextIO
+    notes: list[str] = field(default_factory=list)
+
+    @cached_property
+    def head(self) -> dict[str, Any]:
+        """What the order says about the job."""
+        return read_head(self.order)
+
+    @cached_property
+    def desk(self) -> Desk:
+        """Where the order lies."""
+        return Desk(Path(self.head["root"]))
 
     @property
-    def folder(self) -> Path:
-        """Where the outputs go."""
-        return self.results / self.name
+    def shelf(self) -> Path:
+        """Where this run of the workflow moves what it supersedes."""
+        return Path(self.head["shelf"])
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        """For a job that writes tables or figures."""
+        return Sweep.restore(self.head["description"]["config"])
 
     @property
-    def point(self) -> Point:
-        """The parameters that the folder spells out."""
-        return point_of(self.name)
+    def home(self) -> Path:
+        """The folder that has the sweep's tables/ and figures/."""
+        return self.desk.root / self.sweep.home
 
     @property
-    def seed(self) -> int:
-        """The root of the job's random streams."""
-        return stream_seed(self.name)
+    def provenance(self) -> dict[str, Any]:
+        """For a table of the whole sweep."""
+        return {"parameters": self.sweep.only_points()}
 
-    def write(self, stem: str, schema: pa.Schema, data: Any, **provenance: Any) -> None:
-        """Write a Parquet output, with the parameters that it came from."""
-        parameters = self.settings.get("sweep") or self.point
-        options = {key: value for key, value in self.settings.items() if key != "sweep"}
-        write(
-            self.folder / f"{stem}.parquet",
-            schema,
-            data,
-            parameters=parameters,
-            **options,
-            **provenance,
-        )
+    def say(self, text: str) -> None:
+        """Tell the user, and not only the log."""
+        print(text, file=sys.stderr, flush=True)
+        if len(self.notes) <= _MOST_SHOWN:
+            self.notes.append(text if len(self.notes) < _MOST_SHOWN else "More is in the log.")
+            print(f"spikeflow: {self.notes[-1]}", file=self.console, flush=True)
+
+    @cached_property
+    def _receipts(self) -> list[dict[str, Any]]:
+        return [read_json(self.desk.file(name, "done")) for name in self.head["after"]]
+
+    def failed_before(self) -> dict[str, str]:
+        """The folders that earlier jobs could not do, each with the cause."""
+        return {f: why for each in self._receipts for f, why in each.get("failed", {}).items()}
+
+    def require_all_before(self) -> None:
+        """Stop if an earlier job left a folder undone: a table must not lack rows."""
+        for note in (note for each in self._receipts for note in each.get("unseen", ())):
+            self.say(note)
+        if failed := self.failed_before():
+            causes = list(dict.fromkeys(failed.values()))
+            more = [f"and {len(causes) - _MOST_SHOWN} more"] * (len(causes) > _MOST_SHOWN)
+            heading = "all other points are stored, but no table is made until these are mended:"
+            raise InputError("\n  ".join([heading, *causes[:_MOST_SHOWN], *more]))
+
+    def finish_batch(self, failed: dict[str, str]) -> None:
+        """Write the receipt. A node's console is not the user's, so its notes are passed on."""
+        report = {"failed": failed, "unseen": self.notes if self.head["is_remote"] else []}
+        self._write_receipt({key: value for key, value in report.items() if value})
+
+    def finish_study_job(self, watched: Iterable[Path] = ()) -> None:
+        """Write the receipt, and the digests by which a later plan sees that the outputs, and
+        the `watched` files, are as they are now."""
+        files = [*(path for path in self.outputs if not path.endswith(".done")), *map(str, watched)]
+        made = {"key": self.head["key"], "files": {path: file_digest(path) for path in files}}
+        write_text(self.desk.file(self.head["name"], "made"), json.dumps(made))
+        self._write_receipt({})
+
+    def _write_receipt(self, report: dict[str, Any]) -> None:
+        write_text(self.desk.file(self.head["name"], "done"), json.dumps(report))

@@ -1,31 +1,34 @@
-"""Write the files that list neurons and synapses."""
+"""The files that list neurons and synapses."""
 
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from spikeflow.basics.arrow import table_of
 from spikeflow.graph.csr import Rows, sources_of
-from spikeflow.jobs.job import Job
 from spikeflow.network.result import Network
+from spikeflow.storage.content import Result
 from spikeflow.storage.schemas import NEURONS, SYNAPSES
 
 
-def write_pairs(job: Job, stem: str, schema: pa.Schema, upper: Rows, **values: Any) -> None:
-    """Write a row for each synapse."""
-    ends = {"source": sources_of(upper.start), "target": upper.neighbour.view(np.int32)}
-    job.write(stem, schema, ends | values, neurons=len(upper.start) - 1)
+def pairs_file(schema: pa.Schema, rows: Rows, **values: Any) -> Result:
+    """A row for each entry."""
+    ends = {"source": sources_of(rows.start), "target": rows.neighbour.view(np.int32)}
+    return Result(table_of(schema, ends | values), neurons=len(rows.start) - 1)
 
 
-def write_neurons(job: Job, network: Network) -> None:
-    """Write neurons.parquet."""
+def neurons_file(network: Network) -> Result:
+    """A row for each neuron."""
     count = len(network.upper.start) - 1
     positions = np.full((count, 3), np.nan) if network.positions is None else network.positions
     labels = network.labels or pa.nulls(count, pa.string())
-    job.write("neurons", NEURONS, {"label": labels, **dict(zip("xyz", positions.T, strict=True))})
+    return Result(
+        table_of(NEURONS, {"label": labels, **dict(zip("xyz", positions.T, strict=True))})
+    )
 
 
-def write_network(job: Job, network: Network) -> None:
-    """Write neurons.parquet and synapses.parquet."""
-    write_neurons(job, network)
-    write_pairs(job, "synapses", SYNAPSES, network.upper, weight=network.upper_weights)
+def network_files(network: Network) -> dict[str, Result]:
+    """Both files of a network."""
+    synapses = pairs_file(SYNAPSES, network.upper, weight=network.upper_weights)
+    return {"neurons": neurons_file(network), "synapses": synapses}

@@ -2,21 +2,25 @@
 
 import numpy as np
 
-from spikeflow.jobs.job import Job
+from spikeflow.basics.arrow import table_of
+from spikeflow.jobs.task import Task
 from spikeflow.measures.columns import path_columns
-from spikeflow.measures.paths import path_lengths, precision_for
+from spikeflow.measures.paths import path_lengths
+from spikeflow.storage.content import Result
 from spikeflow.storage.schemas import ECCENTRICITY, LENGTHS, PATHS
 from spikeflow.storage.stored import Stored
 
 
-def run(job: Job) -> None:
-    """Write lengths.parquet, eccentricity.parquet and paths.parquet."""
-    graph = Stored(job.folder, job.threads).graph
-    precision = precision_for(graph.shape[0], job.settings)
+def compute(task: Task) -> dict[str, Result]:
+    """The distribution, each neuron's eccentricity, and the totals."""
+    graph = Stored(task.inputs, task.threads).graph
     paths = path_lengths(
-        graph, precision=precision, seed=job.seed, threads=job.threads, progress=True
+        graph, precision=task.precision, seed=task.seed, threads=task.threads, progress=True
     )
-    job.write("lengths", LENGTHS, {"length": np.arange(len(paths.counts)), "pairs": paths.counts})
+    lengths = {"length": np.arange(len(paths.counts)), "pairs": paths.counts}
     known = np.where(paths.eccentricity < 0, np.nan, paths.eccentricity)
-    job.write("eccentricity", ECCENTRICITY, {"eccentricity": known})
-    job.write("paths", PATHS, [path_columns(paths)])
+    return {
+        "lengths": Result(table_of(LENGTHS, lengths)),
+        "eccentricity": Result(table_of(ECCENTRICITY, {"eccentricity": known})),
+        "paths": Result(table_of(PATHS, [path_columns(paths)])),
+    }

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
-from spikeflow.basics.sources import source_digest
+from spikeflow.basics.code_digest import numbers_digest
 from spikeflow.storage.atomic import whole_file
 
+CHECKPOINT = "checkpoint.npz"  # in the folder of a run of the workflow
 _log = logging.getLogger(__name__)
 
 
@@ -19,16 +20,16 @@ class Checkpoint:
 
     def __init__(self, path: str | Path | None, seconds: float = 60) -> None:
         self._path, self._seconds = Path(path) if path else None, seconds
-        self._identity, self._due = "", time.monotonic() + seconds
+        self._inputs, self._due = "", time.monotonic() + seconds
 
     def load(self, *inputs: object) -> dict[str, np.ndarray] | None:
         """The saved state, if it is whole and was made from these inputs by this code."""
         if not self._path:
             return None
-        digest = hashlib.sha256(source_digest("spikeflow.dynamics.simulate").encode())
+        digest = hashlib.sha256()
         for item in inputs:
             digest.update(item.data if isinstance(item, np.ndarray) else f"{item!r};".encode())
-        self._identity = digest.hexdigest()
+        self._inputs = digest.hexdigest()
         if not self._path.exists():
             return None
         try:
@@ -53,6 +54,10 @@ class Checkpoint:
             with whole_file(self._path) as file:
                 np.savez(file, allow_pickle=False, checksum=_checksum(arrays), **arrays)
             self._due = time.monotonic() + self._seconds
+
+    @property
+    def _identity(self) -> str:
+        return self._inputs + numbers_digest(("spikeflow.dynamics.simulate", "simulate"))
 
     def remove(self) -> None:
         """Delete the file, once the result is safely stored."""

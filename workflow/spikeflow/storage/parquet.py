@@ -1,8 +1,8 @@
 """Parquet files with a declared schema, and a record of where they came from."""
 
 import json
-import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -13,12 +13,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 import spikeflow
-from spikeflow.basics.arrow import table_of
-from spikeflow.basics.errors import InputError
+from spikeflow.basics.errors import DamagedFile, InputError
 from spikeflow.storage.atomic import whole_file
 from spikeflow.storage.schemas import FORMAT_VERSION
+from spikeflow.storage.strict_json import dumps
 
+BLOCK = 1 << 20  # rows
 _KEY = b"spikeflow"
+_WORTH_COMPRESSING = 2048  # bytes
 # Consecutive synapses have close ends, and the low bytes of a weight are zero.
 _ENCODINGS = {
     "source": "DELTA_BINARY_PACKED",
@@ -27,69 +29,86 @@ _ENCODINGS = {
 }
 
 
-def write(path: str | Path, schema: pa.Schema, data: Any, **provenance: Any) -> None:
-    """Write a table, columns or rows. `provenance` has at least the parameters, with the seed."""
-    table = data.cast(schema) if isinstance(data, pa.Table) else table_of(schema, data)
+def write(path: str | Path, table: pa.Table, **provenance: Any) -> None:
+    """`provenance` has at least the parameters, with the seed."""
+    small = table.get_total_buffer_size() < _WORTH_COMPRESSING
+    write_parts(path, table.schema, [table], provenance, "none" if small else "zstd")
+
+
+def write_parts(
+    path: str | Path,
+    schema: pa.Schema,
+    parts: Iterable[pa.Table],
+    provenance: Mapping[str, Any],
+    compression: str = "zstd",
+) -> None:
+    """Write a table that need not fit in memory."""
     record = {"format_version": FORMAT_VERSION, **provenance, "versions": _versions()}
-    with whole_file(path) as file:
-        pq.write_table(
-            table.replace_schema_metadata({_KEY: json.dumps(_strict(record))}),
+    with (
+        whole_file(path) as file,
+        pq.ParquetWriter(
             file,
-            compression="zstd",
+            schema.with_metadata({_KEY: dumps(record)}),
+            compression=compression,
             use_dictionary=False,
             write_statistics=False,
             write_page_checksum=True,
             column_encoding={name: how for name, how in _ENCODINGS.items() if name in schema.names},
-        )
+        ) as writer,
+    ):
+        for part in parts:
+            writer.write_table(part)
 
 
 def read(path: str | Path, names: list[str] | None = None) -> pa.Table:
     """Read a file that spikeflow wrote, or some of its columns."""
-    with _open(path) as file:
+    with _open(path) as (file, _):
         return file.read(names, use_threads=False)
+
+
+def read_blocks(path: str | Path, names: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+    """Read a file `BLOCK` rows at a time."""
+    with _open(path) as (file, _):
+        yield from file.iter_batches(BLOCK, columns=names, use_threads=False)
 
 
 def read_array(path: str | Path, name: str) -> np.ndarray:
     """Read one column of numbers into an array of its own, holding little else in memory."""
-    with _open(path) as file:
+    with _open(path) as (file, _):
         values = np.empty(file.metadata.num_rows, str(file.schema_arrow.field(name).type))
         done = 0
-        for batch in file.iter_batches(1 << 20, columns=[name], use_threads=False):
-            values[done : done + len(batch)] = batch[0].to_numpy(zero_copy_only=False)
-            done += len(batch)
+        for block in file.iter_batches(BLOCK, columns=[name], use_threads=False):
+            values[done : done + len(block)] = block[0].to_numpy(zero_copy_only=False)
+            done += len(block)
     return values
 
 
-def row_count(path: str | Path) -> int:
-    """The number of rows, without reading them."""
-    with _open(path) as file:
-        return int(file.metadata.num_rows)
-
-
 def provenance(path: str | Path) -> dict[str, Any]:
-    """The parameters, seed, format version and package versions stored in a file."""
-    with _open(path) as file:
-        return dict(json.loads(file.schema_arrow.metadata[_KEY]))
+    """The record that is stored in a file, and the number of its `rows`."""
+    with _open(path) as (file, record):
+        return record | {"rows": file.metadata.num_rows}
 
 
-def _open(path: str | Path) -> pq.ParquetFile:
-    file = pq.ParquetFile(pa.OSFile(str(path)), page_checksum_verification=True)
-    found = json.loads((file.schema_arrow.metadata or {}).get(_KEY, "{}")).get("format_version")
-    if found != FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {found}, and spikeflow {spikeflow.__version__} reads "
-            f"version {FORMAT_VERSION}; upgrade spikeflow, or delete the file to have it remade"
-        )
-    return file
-
-
-def _strict(value: Any) -> Any:
-    """JSON has no infinity, so it is stored as the config spells it."""
-    if isinstance(value, Mapping):
-        return {key: _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    return "inf" if value == math.inf else value
+@contextmanager
+def _open(path: str | Path) -> Iterator[tuple[pq.ParquetFile, dict[str, Any]]]:
+    """The file and its record. Whatever is wrong inside the file is raised as `DamagedFile`."""
+    with pa.OSFile(str(path)) as source:
+        try:
+            file = pq.ParquetFile(source, page_checksum_verification=True, pre_buffer=False)
+            record = json.loads((file.metadata.metadata or {})[_KEY])
+            if record["format_version"] != FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {record['format_version']}, and spikeflow "
+                    f"{spikeflow.__version__} reads version {FORMAT_VERSION}; upgrade spikeflow, "
+                    "or delete the file to have it remade"
+                )
+            yield file, record
+        except (InputError, MemoryError):
+            raise
+        except (pa.ArrowException, OSError, ValueError, KeyError) as error:
+            if getattr(error, "errno", None):  # the system's error, not the file's
+                raise
+            raise DamagedFile(path) from error
 
 
 @cache

@@ -22,7 +22,7 @@ SYNAPSES = columns(_PAIR, weight=FLOAT)
 CHARGES = columns(charge=INT)
 FLOW = columns(_PAIR, forward=INT, backward=INT, first_used=pa.uint8())
 SNAPSHOTS = columns(iterations_run=INT, transfers=INT, energy=FLOAT, charged=INT, stop_reason=TEXT)
-GRAPH = columns(_PAIR, flow=INT)
+EDGES = columns(_PAIR, flow=INT)
 LENGTHS = columns(length=INT, pairs=INT)
 ECCENTRICITY = columns(eccentricity=pa.int32())
 _REACH = columns(

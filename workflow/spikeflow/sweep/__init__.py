@@ -1,1 +1,1 @@
-"""What to run: parameters, sweep points, folders and resources. Imports no numerical library."""
+"""From a config to jobs: what to run, what is stored already, and what each job needs."""

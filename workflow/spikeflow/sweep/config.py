@@ -9,14 +9,31 @@ from typing import Any
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_RUNS, MAX_TOTAL_CHARGE
-from spikeflow.basics.parameters import AXES, NETWORK, axes_of
-from spikeflow.basics.shapes import check_size, expected_size
+from spikeflow.basics.parameters import (
+    AXES,
+    GENERATED,
+    GRAPH,
+    NETWORK,
+    READ,
+    RUN,
+    WIRED,
+    Axis,
+    axes_of,
+)
+from spikeflow.basics.shapes import check_size
 from spikeflow.basics.values import known_keys
 from spikeflow.sweep.file_entries import parse_files
-from spikeflow.sweep.points import GRAPH, Point, folder_of
-from spikeflow.sweep.settings import ANALYSES, COMPARE, KEYS, NETWORKS, SINGLE_VALUES
-
-_LATER_AXES = [axis.name for axis in AXES if axis.level > NETWORK]
+from spikeflow.sweep.points import Point, compared_folder, folder_of, name_of
+from spikeflow.sweep.resources import Load, check_time, run_load, size_of_file, size_of_model
+from spikeflow.sweep.settings import (
+    ANALYSES,
+    COMPARE,
+    KEYS,
+    NETWORKS,
+    SINGLE_VALUES,
+    STUDY,
+    study_name,
+)
 
 
 @dataclass(frozen=True)
@@ -31,64 +48,111 @@ class Sweep:
         given = {key.name: key.default for key in KEYS}
         for layer in layers:
             given |= known_keys(layer, list(given), "config")
-        config: dict[str, Any] = {
-            axis.name: axis.kind.many(axis.name, given[axis.name]) for axis in AXES
-        }
+        config = _axis_values(given)
         config |= {key.name: key.kind.one(key.name, given[key.name]) for key in SINGLE_VALUES}
         config |= {key.name: parse_files(key.name, given[key.name]) for key in (NETWORKS, COMPARE)}
         analyses = given[ANALYSES.name]
         config[ANALYSES.name] = ANALYSES.kind.many(ANALYSES.name, analyses) if analyses else ()
+        config[STUDY.name] = study_name(given[STUDY.name])
         sweep = cls(config)
         sweep._check_size()
         return sweep
 
-    @cached_property
-    def points(self) -> list[Point]:
-        """One for each run and threshold."""
-        config = self.config
-        return [
-            {**network, **later, "seed": config["seed"], "replicate": replicate}
-            for network in self._networks()
-            for later in self._grid(_LATER_AXES)
-            for replicate in range(config["replicates"])
-        ]
+    @classmethod
+    def restore(cls, config: Mapping[str, Any]) -> "Sweep":
+        """From a checked config that went through JSON, perhaps before some keys existed."""
+        given = {key.name: key.default for key in KEYS} | dict(config)
+        return cls(given | _axis_values(given))
 
-    def folders(self, depth: int = GRAPH) -> list[str]:
-        """The distinct folders of the networks, runs or graphs."""
-        return list(dict.fromkeys(folder_of(point, depth) for point in self.points))
+    @property
+    def home(self) -> str:
+        """The folder that has the sweep's tables/ and figures/."""
+        study = self.config[STUDY.name]
+        return f"results/studies/{study}" if study else "results"
+
+    def points(self, level: int = GRAPH) -> Iterator[Point]:
+        """One for each network, run or graph, in the order of the tables."""
+        config = self.config
+        later = list(self._grid([axis for axis in AXES if NETWORK < axis.level <= level]))
+        for network, rest in product(self._networks(), later):
+            for replicate in range(config["replicates"]):
+                yield {**network, **rest, "seed": config["seed"], "replicate": replicate}
+
+    @cached_property
+    def loads(self) -> dict[int, dict[str, Load]]:
+        """For each level, how much work each folder stands for. A run's graphs are consecutive."""
+        loads: dict[int, dict[str, Load]] = {NETWORK: {}, RUN: {}, GRAPH: {}}
+        runs = {name_of(run, RUN): run for run in self._grid(axes_of(RUN))}
+        graphs = [name_of(graph, GRAPH) for graph in self._grid(axes_of(GRAPH))]
+        for network in self._networks():
+            size = (
+                size_of_file(self.config["networks"][network["network"]])
+                if "network" in network
+                else size_of_model(network)
+            )
+            of_runs = {name: run_load(size, network | run) for name, run in runs.items()}
+            heaviest = max(of_runs.values())
+            for replicate in range(self.config["replicates"]):
+                point = {**network, "seed": self.config["seed"], "replicate": replicate}
+                folder = folder_of(point, NETWORK)
+                loads[NETWORK][folder] = heaviest
+                for run, load in of_runs.items():
+                    loads[RUN][f"{folder}/{run}"] = load
+                    for graph in graphs:
+                        loads[GRAPH][f"{folder}/{run}/{graph}"] = load
+        for name, entry in self.config["compare"].items():
+            loads[GRAPH][compared_folder(name)] = Load(*size_of_file(entry))
+        return loads
 
     def only_points(self) -> dict[str, Any]:
         """The part of the config that decides which rows the tables have."""
         keys = [axis.name for axis in AXES] + ["seed", "replicates", "generate", "networks"]
         return {key: self.config[key] for key in keys}
 
-    def _grid(self, names: list[str]) -> Iterator[Point]:
+    def _grid(self, axes: list[Axis]) -> Iterator[Point]:
+        names = [axis.name for axis in axes]
         for values in product(*(self.config[name] for name in names)):
             yield dict(zip(names, values, strict=True))
 
     def _networks(self) -> Iterator[Point]:
         if self.config["generate"]:
-            yield from self._grid([axis.name for axis in axes_of(NETWORK)])
-        for name, options in self.config["networks"].items():
-            wired = ["alpha"] if options.get("format") == "coordinates" else []
-            yield from ({"network": name, **rest} for rest in self._grid([*wired, "weight_sd"]))
+            yield from self._grid(_network_axes(None))
+        for name, entry in self.config["networks"].items():
+            yield from ({"network": name, **rest} for rest in self._grid(_network_axes(entry)))
 
     def _check_size(self) -> None:
         config = self.config
         if not config["generate"] and not config["networks"]:
             raise InputError("generate: false leaves nothing to run; list your files in `networks`")
-        each = config["replicates"] * math.prod(len(config[name]) for name in _LATER_AXES)
+        later = [axis.name for axis in AXES if axis.level > NETWORK]
+        each = config["replicates"] * math.prod(len(config[name]) for name in later)
+        charge = max(config["charge"]) + max(config["charge_sd"])
         for count, network in enumerate(self._networks(), 1):
-            if count * each > MAX_RUNS:
+            if count * each + len(config["compare"]) > MAX_RUNS:
                 raise InputError(
                     f"the sweep has more than {MAX_RUNS:,} graphs; split it into several"
                 )
             if "radius" in network:
-                shape = [network[key] for key in ("geometry", "radius", "alpha", "density")]
-                check_size(*shape)
-                charge = max(config["charge"]) + max(config["charge_sd"])
-                if charge * expected_size(*shape).neurons > MAX_TOTAL_CHARGE:
-                    raise InputError(
-                        f"charge: {charge:g} for each neuron at radius {network['radius']:g} adds "
-                        f"up to more than the limit of {MAX_TOTAL_CHARGE:g}"
-                    )
+                check_size(*(network[key] for key in ("geometry", "radius", "alpha", "density")))
+        check_time(self.loads[RUN])
+        for network in self._networks():
+            if "radius" in network and charge * size_of_model(network).neurons > MAX_TOTAL_CHARGE:
+                raise InputError(
+                    f"charge: {charge:g} for each neuron at radius {network['radius']:g} adds "
+                    f"up to more than the limit of {MAX_TOTAL_CHARGE:g}"
+                )
+
+
+def _network_axes(entry: Mapping[str, Any] | None) -> list[Axis]:
+    """The axes that apply to an entry of `networks`, or with None, to the model's own networks."""
+    origin = GENERATED if entry is None else origin_of(entry)
+    return [axis for axis in axes_of(NETWORK) if origin in axis.networks]
+
+
+def origin_of(entry: Mapping[str, Any]) -> str:
+    """Whether the synapses of an entry of `networks` are wired by the model, or read."""
+    return WIRED if entry.get("format") == "coordinates" else READ
+
+
+def _axis_values(given: Mapping[str, Any]) -> dict[str, Any]:
+    return {axis.name: axis.kind.many(axis.name, given[axis.name]) for axis in AXES}

@@ -1,56 +1,71 @@
 """A point is a dict of parameters. Its folder spells them out, and seeds its random streams."""
 
 import hashlib
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, unquote
 
-from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, RUN, axes_of
+from spikeflow.basics.paper import PAPER
+from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, axes_of
 from spikeflow.basics.values import spell
 
 Point = dict[str, Any]
 
-# One level of folders for each stage, so that later stages share the work of earlier ones.
-_LEVELS = (
-    ("network", *(axis.name for axis in axes_of(NETWORK)), "seed", "replicate"),
-    tuple(axis.name for axis in axes_of(RUN)),
-    tuple(axis.name for axis in axes_of(GRAPH)),
-)
+# The paper's axes are always spelled out. Any other is left out at its default, so that adding an
+# axis renames and reseeds nothing.
+UNSPOKEN = {a.name: a.kind.one(a.name, a.default) for a in AXES if a.name not in PAPER}
 _KINDS = {axis.name: axis.kind for axis in AXES}
+# One level of folders for each stage, so that later stages share the work of earlier ones.
+_KEYS = {level: [axis.name for axis in axes_of(level)] for level in range(NETWORK, GRAPH + 1)}
+_KEYS[NETWORK] = ["network", *_KEYS[NETWORK], "seed", "replicate"]
 
 
-def _escape(text: str) -> str:
-    """Percent-encoding, with ~ for %. A cluster job's wildcards cannot hold a comma, nor its log's
-    path a %."""
-    return quote(text, safe="").replace("~", "%7E").replace("%", "~")
-
-
-def folder_of(point: Point, depth: int = GRAPH) -> str:
-    """The folder, below results/, of the point's network, run or graph."""
-    levels = (
-        "+".join(f"{key}={_escape(spell(point[key]))}" for key in keys if key in point)
-        for keys in _LEVELS[:depth]
+def name_of(point: Point, level: int) -> str:
+    """The last part of the folder of the point's network, run or graph."""
+    return "+".join(
+        _assignment(key, point[key])
+        for key in _KEYS[level]
+        if key in point and not (key in UNSPOKEN and point[key] == UNSPOKEN[key])
     )
-    return "/".join(["runs", *levels])
+
+
+def folder_of(point: Point, level: int = GRAPH) -> str:
+    """The folder, below results/, of the point's network, run or graph."""
+    return "/".join(["runs", *(name_of(point, each) for each in range(NETWORK, level + 1))])
+
+
+def folder_at(folder: str, level: int) -> str:
+    """The folder of the network or run that a folder lies in. A compared graph's is its own."""
+    return "/".join(folder.split("/", level + 1)[: level + 1])
 
 
 def compared_folder(name: str) -> str:
     """The folder of a graph that is measured without simulation."""
-    return f"compare/network={_escape(name)}"
+    return f"compare/{_assignment('network', name)}"
 
 
 def point_of(folder: str) -> Point:
-    """The inverse of `folder_of` and of `compared_folder`."""
-    point: Point = {}
-    for assignment in folder.partition("/")[2].replace("/", "+").split("+"):
-        key, _, text = assignment.partition("=")
-        if key in _KINDS:
-            point[key] = _KINDS[key].one(key, text)
-        else:
-            point[key] = unquote(text.replace("~", "%")) if key == "network" else int(text)
-    return point
+    """What a folder spells out: the inverse of `folder_of` and of `compared_folder`."""
+    return dict(map(_value, folder.partition("/")[2].replace("/", "+").split("+")))
 
 
 def stream_seed(folder: str) -> int:
     """The seed of the work done in a folder. It depends on nothing else in the sweep."""
     parameters = ",".join(folder.split("+"))
     return int.from_bytes(hashlib.sha256(parameters.encode()).digest()[:8]) >> 1
+
+
+@lru_cache(4096, typed=True)
+def _assignment(key: str, value: Any) -> str:
+    """Percent-encoding, with ~ for %. A cluster job's wildcards cannot hold a comma, nor its log's
+    path a %."""
+    return f"{key}={quote(spell(value), safe='').replace('~', '%7E').replace('%', '~')}"
+
+
+@lru_cache(4096)
+def _value(assignment: str) -> tuple[str, Any]:
+    key, _, escaped = assignment.partition("=")
+    text = unquote(escaped.replace("~", "%"))
+    if key in _KINDS:
+        return key, _KINDS[key].one(key, text)
+    return key, text if key == "network" else int(text)

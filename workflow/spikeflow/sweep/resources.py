@@ -1,129 +1,144 @@
-"""Threads, memory and run time of each job, estimated from its parameters."""
+"""The time, memory and disk that a stage needs in one folder, estimated from its parameters."""
 
 import math
+from collections.abc import Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from spikeflow.basics.amounts import as_time
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_NEURONS, MAX_RUN_DAYS, MAX_SWEEP_YEARS, MAX_SYNAPSES
 from spikeflow.basics.shapes import Size, expected_size
-from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.points import RUN, Point, point_of
+from spikeflow.sweep.points import Point
+from spikeflow.sweep.settings import precision_for
+from spikeflow.sweep.stages import STAGES, Stage
 
 
-class Cost(NamedTuple):
+class Load(NamedTuple):
+    """The expected size of a network, and the transfers of a run on it."""
+
+    neurons: float
+    synapses: float
+    transfers: float = 0
+
+
+class _Cost(NamedTuple):
     """Fitted to measured runs; benchmarks/stages.py checks the fit."""
 
     start_mb: float
     bytes_per_synapse: float
+    milliseconds: float  # however small the network
     microseconds_per_synapse: float
+    disk_per_synapse: float = 0
+    most_threads: int = 1
 
 
+_IMPORT = _Cost(350, 300, 6, 2, 5)
 _COSTS = {
-    "generate": Cost(300, 40, 0.3),
-    "import": Cost(300, 300, 2),
-    "simulate": Cost(480, 95, 0.5),
-    "extract": Cost(200, 45, 0.3),
-    "path_lengths": Cost(320, 45, 0.3),
-    "clustering": Cost(320, 45, 0.3),
-    "analysis": Cost(450, 220, 10),
-    "export": Cost(400, 150, 3),
-    "scaling": Cost(700, 0, 0),
-    "small": Cost(450, 0, 0),
+    "generate": _Cost(300, 40, 2, 0.2, 5.2, 4),
+    "import_network": _IMPORT,
+    "import_graph": _IMPORT,
+    "simulate": _Cost(480, 95, 6, 0.5, 3.7, 2),
+    "extract": _Cost(200, 60, 0.8, 0.07, 2.3),
+    "path_lengths": _Cost(320, 45, 2.3, 0.06, 0, 32),
+    "diameter": _Cost(200, 0, 1, 0),
+    "clustering": _Cost(320, 45, 1.7, 0.08, 0.1, 8),
+    "analyse": _Cost(450, 220, 30, 1, 0, 8),
+    "cores": _Cost(320, 45, 1.5, 0.05),
+    "assortativity": _Cost(320, 45, 1.5, 0.05),
+    "small_world": _Cost(450, 220, 20, 10, 0, 8),
+    "export": _Cost(400, 150, 3, 3, 190),
+    "scaling": _Cost(700, 0, 20_000, 0),
 }
 _BYTES_PER_NEURON = 1000
-_SECONDS_PER_TRANSFER = 2.5e-7
+_SECONDS_PER_TRANSFER = 1.3e-7  # in a network that fits the CPU's cache
+_NEURONS_PER_SLOWDOWN, _MOST_SLOWDOWN = 300_000, 6
 _TRANSFERS_PER_CHARGE = 6
-_SECONDS_PER_SYNAPSE_AND_SOURCE = 1.2e-11
-_SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark's
-_LEAST_MINUTES = 5  # start-up and compilation
+_SECONDS_PER_SYNAPSE_AND_SOURCE = 1e-11
 _FILE_BYTES_PER_SYNAPSE = 6
-_WORTH_A_THREAD = 5  # seconds
-_SHORT = 20  # seconds
-_MOST_THREADS = {"simulate": 2, "generate": 4, "path_lengths": 32, "clustering": 8, "analysis": 8}
+_DISK_BLOCK = 4096
+_DAY = 86_400
 
 
-class Estimates:
-    """Estimates for the jobs of one sweep. A job is named by its stage and its folder."""
-
-    def __init__(self, sweep: Sweep, cores: int) -> None:
-        self._config, self._cores = sweep.config, cores
-        self._sizes: dict[str, tuple[Point, Size]] = {}
-        self._total = sum(self.seconds("simulate", folder) for folder in sweep.folders(RUN))
-
-    def seconds(self, stage: str, folder: str) -> float:
-        """On one thread."""
-        point, size = self._size(folder)
-        seconds = _COSTS[stage].microseconds_per_synapse * 1e-6 * size.synapses
-        if stage == "path_lengths":
-            exact = size.neurons <= self._config["exact_paths_up_to"]
-            sources = (
-                size.neurons
-                if exact
-                else min(size.neurons, 0.02 / self._config["path_precision"] ** 2)
-            )
-            seconds += _SECONDS_PER_SYNAPSE_AND_SOURCE * size.synapses * sources
-        if stage == "simulate":
-            seconds += _SECONDS_PER_TRANSFER * _transfers(point, size)
-        return seconds
-
-    def threads(self, stage: str, folder: str) -> int:
-        """More than one only for a job that would otherwise keep the rest of the cores waiting.
-
-        Jobs side by side use cores better than threads do, and a simulation gains from two only.
-        """
-        fair_share = max(self._total / self._cores, _WORTH_A_THREAD)
-        if stage != "simulate":  # these come before or after a simulation, on its path
-            fair_share = max(fair_share / 100, _WORTH_A_THREAD)
-        return min(math.ceil(self.seconds(stage, folder) / fair_share) or 1, _MOST_THREADS[stage])
-
-    def is_short(self, stage: str, folder: str) -> bool:
-        """Whether the job is too short to deserve a place of its own in a cluster's queue."""
-        return self.seconds(stage, folder) < _SHORT
-
-    def priority(self, folder: str) -> float:
-        """From 0 to 1000, by the size of the network, so that the longest chains start first."""
-        return 1000 * min(math.sqrt(self._size(folder)[1].synapses / 1e8), 1)
-
-    def mem_mb(self, stage: str, folder: str | None, attempt: int) -> int:
-        """Doubles on each retry."""
-        cost, size = _COSTS[stage], self._size(folder)[1] if folder else Size(0, 0)
-        arrays = cost.bytes_per_synapse * size.synapses
-        arrays += (
-            _BYTES_PER_NEURON * size.neurons * (stage in ("simulate", "path_lengths", "analysis"))
-        )
-        return math.ceil(cost.start_mb + arrays / 2**20) * 2 ** (attempt - 1)
-
-    def minutes(self, stage: str, folder: str | None, attempt: int) -> int:
-        """Doubles on each retry."""
-        seconds = self.seconds(stage, folder) if folder else 0
-        return math.ceil(_LEAST_MINUTES + _SLOW_NODE * seconds / 60) * 2 ** (attempt - 1)
-
-    def _size(self, folder: str) -> tuple[Point, Size]:
-        if folder not in self._sizes:
-            point = point_of(folder)
-            if "radius" in point:
-                size = expected_size(
-                    *(point[key] for key in ("geometry", "radius", "alpha", "density"))
-                )
-            else:
-                options = self._config["compare" if folder.startswith("compare") else "networks"]
-                size = _size_of_file(options[point["network"]])
-            self._sizes[folder] = point, size
-        return self._sizes[folder]
+def seconds(stage: Stage, load: Load, config: Mapping[str, Any]) -> float:
+    """On one thread."""
+    total = _seconds_by_size(stage, load)
+    if stage.samples_paths:
+        precision = precision_for(int(load.neurons), config)
+        sources = min(load.neurons, 0.02 / precision**2) if precision else load.neurons
+        total += _SECONDS_PER_SYNAPSE_AND_SOURCE * load.synapses * sources
+    return simulation_seconds(load) if stage.name == "simulate" else total
 
 
-def _transfers(point: Point, size: Size) -> float:
+def simulation_seconds(load: Load) -> float:
+    """On one thread."""
+    slowdown = min(1 + load.neurons / _NEURONS_PER_SLOWDOWN, _MOST_SLOWDOWN)
+    transfers = _SECONDS_PER_TRANSFER * slowdown * load.transfers
+    return _seconds_by_size(STAGES["simulate"], load) + transfers
+
+
+def memory_mb(stage: Stage, load: Load) -> int:
+    """The peak of the job's process."""
+    cost = _cost(stage)
+    arrays = cost.bytes_per_synapse * load.synapses
+    if stage.job in ("simulate", "path_lengths", "analyse"):
+        arrays += _BYTES_PER_NEURON * load.neurons
+    return math.ceil(cost.start_mb + arrays / 2**20)
+
+
+def disk_bytes(stage: Stage, load: Load) -> float:
+    """Of the stage's files."""
+    return _cost(stage).disk_per_synapse * load.synapses + _DISK_BLOCK * len(stage.writes)
+
+
+def most_threads(stage: Stage) -> int:
+    """More would not make the stage faster."""
+    return _cost(stage).most_threads
+
+
+def size_of_model(point: Point) -> Size:
+    """The expected size of a generated network."""
+    return expected_size(*(point[key] for key in ("geometry", "radius", "alpha", "density")))
+
+
+def size_of_file(entry: Mapping[str, Any]) -> Size:
+    """A guess from the file's length. If it is too low, a cluster's retry gets more."""
+    path = Path(entry["file"])
+    rows = path.stat().st_size / _FILE_BYTES_PER_SYNAPSE if path.exists() else 0
+    wired = entry.get("format") == "coordinates"
+    neurons, synapses = (rows / 4, rows * 18) if wired else (rows / 10, rows)
+    return Size(min(neurons, MAX_NEURONS), min(synapses, MAX_SYNAPSES))
+
+
+def run_load(size: Size, point: Point) -> Load:
     """A cold run moves each unit a few times. A warm one accepts a share of all its iterations."""
     charge = size.neurons * (point["charge"] + point["charge_sd"])
     iterations = 2000 * charge if point["iterations"] == "frozen" else point["iterations"]
-    warmth = 1 / (1 + (30 * point["beta"] * point["weight_sd"] if point["weight_sd"] else 0))
-    return min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations)
+    coldness = point["beta"] * point["weight_sd"] if point["weight_sd"] else 0
+    warmth = 1 / (1 + 30 * coldness)
+    return Load(*size, min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations))
 
 
-def _size_of_file(options: dict[str, str]) -> Size:
-    """A guess from the file's length. If it is too low, the retry gets more."""
-    rows = Path(options["file"]).stat().st_size / _FILE_BYTES_PER_SYNAPSE
-    return (
-        Size(rows / 4, rows * 18)
-        if options.get("format") == "coordinates"
-        else Size(rows / 10, rows)
-    )
+def check_time(runs: Mapping[str, Load]) -> None:
+    """Refuse simulations that could never finish."""
+    times = {load: simulation_seconds(load) for load in set(runs.values())}
+    if max(times.values(), default=0) > MAX_RUN_DAYS * _DAY:
+        folder = max(runs, key=lambda each: times[runs[each]])
+        raise InputError(
+            f"one simulation would take about {as_time(times[runs[folder]])} of CPU time, and "
+            f"the limit is {MAX_RUN_DAYS} days; lower its charge, iterations or radius: {folder}"
+        )
+    if (total := sum(map(times.__getitem__, runs.values()))) > MAX_SWEEP_YEARS * 365 * _DAY:
+        raise InputError(
+            f"the sweep would take about {as_time(total)} of CPU time, and the limit is "
+            f"{MAX_SWEEP_YEARS} years; lower its charge, iterations, radius or replicates"
+        )
+
+
+def _cost(stage: Stage) -> _Cost:
+    return _COSTS.get(stage.name) or _COSTS[stage.job]
+
+
+def _seconds_by_size(stage: Stage, load: Load) -> float:
+    cost = _cost(stage)
+    return 1e-3 * cost.milliseconds + 1e-6 * cost.microseconds_per_synapse * load.synapses

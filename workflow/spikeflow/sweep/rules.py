@@ -1,50 +1,141 @@
 """What the rules need to know, so that they hold no logic themselves."""
 
-import hashlib
-import json
+import math
 import os
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+from spikeflow.basics.errors import InputError
 from spikeflow.basics.machine import available_cores
-from spikeflow.basics.sources import source_digest
+from spikeflow.basics.sources import PACKAGE
+from spikeflow.sweep.batches import Venue
 from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.points import GRAPH, RUN, compared_folder, point_of
-from spikeflow.sweep.resources import Estimates
-from spikeflow.sweep.settings import RUN_ANALYSES
+from spikeflow.sweep.desk import JOBS, Desk, read_head
+from spikeflow.sweep.hooks import (
+    drop_default_rate_limit,
+    end_lost_slurm_jobs,
+    rerun_incomplete,
+    will_run_jobs,
+)
+from spikeflow.sweep.monitor import follow, last_words
+from spikeflow.sweep.orders import Orders
+from spikeflow.sweep.stages import CORE, SCALING, STAGES
 
-_PACKAGE = Path(__file__).parent.parent
-_FORMATS = ("png", "pdf")
-
-
-def command(module: str, folder: str = "{wildcards.folder:q}") -> str:
-    """A rule's shell command. Paths come from the environment, so moving them reruns nothing."""
-    arguments = f"{module} {folder} {{threads}} {{log:q}} {{params.settings:q}} {{output:q}}"
-    return f'"$SPIKEFLOW_PYTHON" -P "$SPIKEFLOW_LAUNCH" {arguments}'
-
-
-def code(module: str) -> str:
-    """A digest of all the source that a job runs. As a param, it reruns the job after an edit."""
-    return source_digest(f"spikeflow.jobs.{module}")
-
-
-def analysis_code(module: str, with_figure: bool) -> Callable[[Any], str]:
-    """Like `code`, for the job that runs or draws the analysis named by the wildcard."""
-    return lambda wildcards: source_digest(
-        f"spikeflow.jobs.{module}",
-        f"spikeflow.analyses.{wildcards.analysis}",
-        with_figure=with_figure,
-    )
+# Paths come from the environment, so that moving the installation reruns nothing.
+COMMAND = (
+    'exec "$SPIKEFLOW_PYTHON" -P "$SPIKEFLOW_LAUNCH" "$PPID" '
+    "{input.order:q} {threads} {log:q} {output:q}"
+)
+_SNAKEMAKE_MB = 350  # a cluster job holds two Snakemake processes beside ours
+_SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark's
+_LEAST_MINUTES = 5  # start-up and compilation
+_MOST_GROWTH = 4  # of memory and time, which double on each retry
 
 
-def above(*stems: str) -> Callable[[Any], list[str]]:
-    """Files of the stage before, which is one folder up."""
-    return lambda wildcards: [
-        f"results/{wildcards.folder.rpartition('/')[0]}/{s}.parquet" for s in stems
-    ]
+class Jobs:
+    """The inputs and resources of one sweep's jobs.
+
+    The sweep is planned when a target first asks for its inputs. A cluster's node reads the
+    Snakefile too, but never asks: it takes all from its job's order.
+    """
+
+    def __init__(
+        self, sweep: Sweep, workflow: Any, root: Callable[[], Path], say: Callable[[str], None]
+    ) -> None:
+        self._sweep, self._workflow, self._root, self._say = sweep, workflow, root, say
+        self.cores = workflow.resource_settings.cores or 1
+        self._queue = workflow.resource_settings.nodes  # set only when jobs go to a cluster
+        deployment = map(str, workflow.deployment_settings.deployment_method)
+        os.environ["SPIKEFLOW_PYTHON"] = "python" if "conda" in deployment else sys.executable
+        os.environ["SPIKEFLOW_LAUNCH"] = str(PACKAGE / "launch.py")
+        if self._queue is None:
+            # Long jobs that share a core evict each other's cache, which costs more than waiting.
+            workflow.register_resource("busy_cores", available_cores())
+
+    @cached_property
+    def _orders(self) -> Orders:
+        rerun_incomplete(self._workflow)
+        width = min(self._queue or self.cores, self._queue or available_cores(), 1000)
+        venue = Venue(width, is_cluster=self._queue is not None)
+        try:
+            desk = Desk(self._root())
+            return Orders(self._sweep, desk, venue, will_run_jobs(self._workflow), self._say)
+        except (InputError, OSError) as error:
+            sys.exit(f"spikeflow: {error}")  # Snakemake would add a traceback
+
+    def of_stage(self, name: str) -> Callable[[Any], list[str]]:
+        """The receipts of all jobs of a stage."""
+        return lambda _: _receipts(self._orders.jobs(STAGES[name]))
+
+    def order(self, job: str) -> Callable[[Any], str]:
+        """The order of a job that writes tables or figures."""
+        return lambda wildcards: f"{JOBS}/{self._study_job(job, wildcards.get('analysis'))}.order"
+
+    def before(self, job: str) -> Callable[[Any], list[str]]:
+        """The receipts that such a job waits for."""
+        return lambda wildcards: _receipts(self._after(job, wildcards.get("analysis")))
+
+    def receipts(self, *jobs: str) -> Callable[[Any], list[str]]:
+        """The receipts of such jobs, and of those that `analyses` and `compare` add."""
+        config = self._sweep.config
+        wanted: list[tuple[str, str | None]] = [(job, None) for job in jobs]
+        wanted += [("gather_analysis", name) for name in config["analyses"]]
+        wanted += [("comparison", None)] if config["compare"] else []
+        return lambda _: _receipts([self._study_job(*each) for each in wanted])
+
+    def before_batch(self, wildcards: Any) -> list[str]:
+        """The receipts that a stage's job waits for."""
+        return _receipts(self._head(wildcards)["after"])
+
+    def threads(self, wildcards: Any) -> int:
+        """For a stage's job."""
+        return int(self._head(wildcards)["threads"])
+
+    def priority(self, wildcards: Any) -> int:
+        """For a stage's job."""
+        return int(self._head(wildcards)["priority"])
+
+    def mem_mb(self, wildcards: Any, attempt: int) -> int:
+        """For a stage's job."""
+        head = self._head(wildcards)
+        return int(head["memory_mb"] * _growth(attempt) + _SNAKEMAKE_MB * head["is_remote"])
+
+    def minutes(self, wildcards: Any, attempt: int) -> int:
+        """For a stage's job."""
+        seconds = _SLOW_NODE * self._head(wildcards)["seconds"]
+        return math.ceil(_LEAST_MINUTES + seconds / 60) * _growth(attempt)
+
+    def start(self) -> None:
+        """Call it when jobs are about to run."""
+        if "_orders" in vars(self):
+            drop_default_rate_limit(self._workflow)
+            end_lost_slurm_jobs(self._workflow)
+            self._orders.mark_unfinished()
+            follow(self._orders, self._say)
+
+    def end(self, succeeded: bool) -> None:
+        """Call it when they have ended."""
+        if "_orders" in vars(self) and (
+            words := last_words(self._orders, self._sweep.home, succeeded)
+        ):
+            self._say(words)
+
+    def _study_job(self, job: str, analysis: str | None = None) -> str:
+        return self._orders.study_job(job, self._after(job, analysis), analysis)
+
+    def _after(self, job: str, analysis: str | None) -> list[str]:
+        if job == "open_study":
+            return self._orders.jobs(*CORE)
+        if job == "draw_scaling":
+            return self._orders.jobs(SCALING)
+        own = self._orders.jobs(STAGES[analysis]) if analysis else []
+        return [self._study_job("open_study" if job == "gather" else "gather"), *own]
+
+    def _head(self, wildcards: Any) -> dict[str, Any]:
+        return _head_of(Desk(self._root()).file(f"{wildcards.batch}/{wildcards.stage}", "order"))
 
 
 def busy_cores(wildcards: Any, threads: int) -> int:
@@ -52,115 +143,17 @@ def busy_cores(wildcards: Any, threads: int) -> int:
     return min(threads, available_cores())
 
 
-def drop_default_rate_limit(scheduler: Any) -> None:
-    """Local jobs never reach 100 a second. With a limit, each finished job leaves Snakemake one
-    more timer that reruns its scheduler every second, and a sweep's timers soon fill a core."""
-    limit = scheduler.job_rate_limiter
-    if limit and limit.max_jobs >= 100 * limit.timespan:
-        scheduler.job_rate_limiter = None
+def root_of(receipt: str) -> Path:
+    """The folder that has results/ in it, from a rule's output: a module may prefix both."""
+    return Path(str(receipt).partition(JOBS)[0])
 
 
-def figure_files(*stems: str) -> list[str]:
-    """Each figure in each format."""
-    return [f"results/figures/{stem}.{suffix}" for stem in stems for suffix in _FORMATS]
+def _receipts(jobs: list[str]) -> list[str]:
+    return [f"{JOBS}/{job}.done" for job in jobs]
 
 
-@cache
-def _file_digest(path: str) -> str:
-    with Path(path).open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def _growth(attempt: int) -> int:
+    return int(min(2 ** (attempt - 1), _MOST_GROWTH))
 
 
-class Jobs:
-    """The inputs, settings and resources of one sweep's jobs."""
-
-    def __init__(self, sweep: Sweep, cores: int, in_conda: bool) -> None:
-        self.sweep, self.config = sweep, sweep.config
-        self._estimates = Estimates(sweep, cores)
-        os.environ["SPIKEFLOW_PYTHON"] = "python" if in_conda else sys.executable
-        os.environ["SPIKEFLOW_LAUNCH"] = str(_PACKAGE / "launch.py")
-        os.environ["SPIKEFLOW_CHECKPOINT_SECONDS"] = str(self.config["checkpoint_seconds"])
-
-    def settings(self, *keys: str, **more: Any) -> str:
-        """A job's slice of the config. Changing it reruns the job."""
-        return json.dumps({key: self.config[key] for key in keys} | more)
-
-    def sweep_settings(self, *keys: str, **more: Any) -> str:
-        """For a job that gathers the sweep. It finds its inputs, which can be too many to pass."""
-        return self.settings(*keys, sweep=self.sweep.only_points(), **more)
-
-    def source(self, key: str) -> Callable[[Any], str]:
-        """Settings for the job that reads an entry of `networks` or `compare`.
-
-        The file is followed by its digest and not as an input, where braces in its path would be
-        taken for wildcards, and an older copy put in its place would go unnoticed.
-        """
-
-        def settings(wildcards: Any) -> str:
-            entry = self.config[key][point_of(wildcards.folder)["network"]]
-            return self.settings(source=entry, sha256=_file_digest(entry["file"]))
-
-        return settings
-
-    def of_graphs(self, *names: str, compared: bool = False) -> list[str]:
-        """These files of every spike-flow graph, or of every compared graph."""
-        folders = map(compared_folder, self.config["compare"]) if compared else self.sweep.folders()
-        return [f"results/{folder}/{name}" for folder in folders for name in names]
-
-    def of_analysis(self, wildcards: Any) -> list[str]:
-        """An analysis's file for every run or graph."""
-        folders = self.sweep.folders(self.depth(wildcards.analysis))
-        return [f"results/{folder}/{wildcards.analysis}.parquet" for folder in folders]
-
-    @staticmethod
-    def depth(analysis: str) -> int:
-        """Whether an analysis is done for each run or for each graph."""
-        return RUN if analysis in RUN_ANALYSES else GRAPH
-
-    def added(self, kind: str) -> list[str]:
-        """The tables or the figures that `analyses` and `compare` ask for."""
-        stems = [*self.config["analyses"], *(["comparison"] if self.config["compare"] else [])]
-        return (
-            figure_files(*stems)
-            if kind == "figures"
-            else [f"results/tables/{s}.parquet" for s in stems]
-        )
-
-    def threads(self, stage: str) -> Callable[[Any], int]:
-        """For a rule's `threads`."""
-        return lambda wildcards: self._estimates.threads(stage, wildcards.folder)
-
-    def group(self, stage: str, short: str, long: str | None = None) -> Callable[[Any], str | None]:
-        """For a rule's `group`, by whether this stage of the folder's work is short."""
-        return lambda wildcards: (
-            short if self._estimates.is_short(stage, wildcards.folder) else long
-        )
-
-    def priority(self, wildcards: Any) -> float:
-        """For a rule's `priority`."""
-        return self._estimates.priority(wildcards.folder)
-
-    def mem_mb(self, stage: str) -> Callable[[Any, int], int]:
-        """For a rule's `resources`."""
-        return lambda wildcards, attempt: self._estimates.mem_mb(
-            stage, wildcards.get("folder"), attempt
-        )
-
-    def minutes(self, stage: str) -> Callable[[Any, int], int]:
-        """For a rule's `resources`."""
-        return lambda wildcards, attempt: self._estimates.minutes(
-            stage, wildcards.get("folder"), attempt
-        )
-
-
-def closing_words() -> str:
-    """Where the results are, and how the paper's claims came out."""
-    results = Path("results").absolute()
-    lines = [
-        f"{kind.capitalize()}: {results / kind}"
-        for kind in ("figures", "tables")
-        if (results / kind).exists()
-    ]
-    if (claims := results / "tables/claims.md").exists():
-        lines.append(f"{claims.read_text('utf-8').splitlines()[0]} See {claims.name}.")
-    return "\n".join(lines)
+_head_of = lru_cache(None)(read_head)

@@ -1,5 +1,10 @@
 """Every config key: the model's parameters, and the settings that are not axes of the sweep."""
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS
 from spikeflow.basics.parameters import (
     AXES,
@@ -12,35 +17,49 @@ from spikeflow.basics.parameters import (
     whole,
 )
 from spikeflow.basics.values import YES_OR_NO, Kind
-
-# Each is a module in spikeflow.analyses, and is done for every run or for every graph.
-RUN_ANALYSES = ("evolution",)
-GRAPH_ANALYSES = (
-    "small_world",
-    "directed",
-    "degrees",
-    "cores",
-    "assortativity",
-    "spectrum",
-    "resilience",
-)
+from spikeflow.sweep.stages import STAGES
 
 _FILES = Kind("files, each a path or a mapping with `file` and options")
-ANALYSES = Parameter("analyses", [], one_of(*GRAPH_ANALYSES, *RUN_ANALYSES), "analyses to add")
+_ANALYSES = one_of(*(name for name, stage in STAGES.items() if stage.is_analysis))
+ANALYSES = Parameter("analyses", [], _ANALYSES, "analyses to add")
 NETWORKS = Parameter("networks", [], _FILES, "your own networks, to simulate on")
 COMPARE = Parameter("compare", [], _FILES, "your own graphs, to measure beside the model")
+STUDY = Parameter(
+    "study",
+    None,
+    Kind("a name of up to 60 letters, digits, spaces and . _ + -"),
+    "puts the tables and figures in results/studies/NAME/",
+)
 EXACT_PATHS_UP_TO = Parameter(
     "exact_paths_up_to",
     300_000,
     whole(0, MAX_NEURONS),
     "graphs with more neurons get their path lengths from a sample of sources",
 )
+SAMPLING = (EXACT_PATHS_UP_TO.name, PATH_PRECISION.name)
 SINGLE_VALUES = (
     REPLICATES,
     SEED,
-    Parameter("generate", True, YES_OR_NO, "false runs only your own `networks`"),
+    Parameter("generate", True, YES_OR_NO, "false runs only your own files"),
     EXACT_PATHS_UP_TO,
     PATH_PRECISION,
     Parameter("checkpoint_seconds", 60, FROM_ZERO, "how often a simulation saves its state"),
 )
-KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, NETWORKS, COMPARE)
+KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, NETWORKS, COMPARE, STUDY)
+
+
+def study_name(given: Any) -> str | None:
+    """The name as it was typed, if it can be a folder's."""
+    if given is None or given == "":
+        return None
+    if type(given) in (bool, float):  # 1.10 has become 1.1, and `no` False
+        raise InputError(f"study: the name was read as {given}; put it in quotes")
+    name = str(given).strip()
+    if not re.fullmatch(r"\w[\w .+-]{0,59}", name):
+        raise InputError(f"study: {given!r} is not allowed; use {STUDY.kind.allowed}")
+    return name
+
+
+def precision_for(nodes: int, settings: Mapping[str, Any]) -> float | None:
+    """The `precision` of paths that the config asks for on a graph of this size."""
+    return float(settings["path_precision"]) if nodes > settings["exact_paths_up_to"] else None

@@ -1,0 +1,73 @@
+"""What Snakemake offers no public way to do. If one of these stops working after an upgrade, it
+costs time or a flag, and never a result."""
+
+import asyncio
+import subprocess
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+
+def will_run_jobs(workflow: Any) -> bool:
+    """False for a dry run, a report or a drawing of the DAG."""
+    with suppress(AttributeError):
+        return workflow.executor_plugin is not None and not workflow.dryrun
+    return True
+
+
+def rerun_incomplete(workflow: Any) -> None:
+    """As `--rerun-incomplete`. Call it while the DAG is built: before, the setting is not there."""
+    with suppress(AttributeError):
+        workflow.dag_settings.force_incomplete = True
+
+
+def drop_default_rate_limit(workflow: Any) -> None:
+    """Local jobs never reach 100 a second. With a limit, each finished job leaves Snakemake one
+    more timer that reruns its scheduler every second, and a sweep's timers soon fill a core."""
+    with suppress(AttributeError):
+        limit = workflow.scheduler.job_rate_limiter
+        if limit.max_jobs >= 100 * limit.timespan:
+            workflow.scheduler.job_rate_limiter = None
+
+
+def end_lost_slurm_jobs(workflow: Any) -> None:
+    """The SLURM plugin takes a job that was preempted for good, or purged, to be still running."""
+    with suppress(AttributeError):
+        if workflow.executor_plugin.name == "slurm":
+            executor = workflow.executor_plugin.executor
+            executor.check_active_jobs = _without_lost_jobs(executor.check_active_jobs)
+
+
+def _without_lost_jobs(check_active_jobs: Any) -> Any:
+    async def check(executor: Any, jobs: list[Any]) -> AsyncIterator[Any]:
+        running = [job async for job in check_active_jobs(executor, jobs)]
+        states = await asyncio.to_thread(_states, executor) if running else None
+        for job in running:
+            # The query does not reach the other clusters of a site that has several.
+            elsewhere = {"cluster", "clusters", "slurm_cluster"} & set(job.job.resources.keys())
+            state = "unknown" if states is None or elsewhere else states.get(job.external_jobid)
+            if state not in (None, "PREEMPTED"):
+                yield job
+            elif all(Path(output).exists() for output in job.job.output):
+                executor.report_job_success(job)
+            else:
+                fate = "was preempted" if state else "is no longer known to SLURM"
+                executor.report_job_error(job, msg=f"SLURM job {job.external_jobid} {fate}. ")
+
+    return check
+
+
+def _states(executor: Any) -> dict[str, str] | None:
+    """The state of each job that the controller knows. None if it does not answer."""
+    with suppress(AttributeError, OSError, ValueError, subprocess.SubprocessError):
+        query = ["squeue", "--noheader", "--array", "--states=all", "--format=%i|%T"]
+        answer = subprocess.run(
+            [*query, "--name", executor.run_uuid],
+            capture_output=True,
+            text=True,
+            timeout=60,
+            check=True,
+        )
+        return dict(line.split("|") for line in answer.stdout.split())
+    return None

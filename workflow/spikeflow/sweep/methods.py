@@ -1,0 +1,57 @@
+"""A stage's method is the version of its numbers. A stored result of another method is stale.
+
+methods.json gives each stage a number, and the digest of the code that is known to have that
+method. Other code is a method of its own, until `spikeflow pin` says that it changes no number.
+"""
+
+import json
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from spikeflow.basics.code_digest import EVERYTHING, code_digest, numbers_digest
+from spikeflow.basics.sources import package_digest
+from spikeflow.storage.atomic import write_text
+from spikeflow.sweep.stages import STAGES, Stage
+
+PINS = Path(__file__).with_name("methods.json")
+EDITED = "+edit."
+STUDY_JOBS = ("open_study", "gather", "gather_analysis", "comparison", "draw", "draw_scaling")
+
+
+@cache
+def methods(cache_folder: Path) -> dict[str, str]:
+    """The method of each stage, and a digest of the code of each job that writes into a study."""
+    cached = cache_folder / f"code-{package_digest()}.json"  # parsing would slow every job
+    digests = None
+    with suppress(OSError, ValueError):
+        digests = json.loads(cached.read_bytes())
+    if digests is None:
+        digests = {name: _digest(stage) for name, stage in STAGES.items()}
+        # The figure of an analysis is found by its name, which a digest cannot follow.
+        drawing = {"gather_analysis": [("spikeflow.figures.analyses", EVERYTHING)]}
+        for job in STUDY_JOBS:
+            digests[job] = code_digest((f"spikeflow.jobs.{job}", "run"), *drawing.get(job, ()))
+        with suppress(OSError):
+            write_text(cached, json.dumps(digests))
+    pins = json.loads(PINS.read_bytes())
+    for name in STAGES:
+        pin, code = pins.get(name, {"method": 1, "code": None}), digests[name]
+        digests[name] = str(pin["method"]) + ("" if code == pin["code"] else EDITED + code)
+    return dict(digests)
+
+
+def pin() -> list[str]:
+    """Declare that the code as it is has the methods in methods.json. Returns what changed."""
+    old = json.loads(PINS.read_bytes())
+    new = {
+        name: {"method": old.get(name, {}).get("method", 1), "code": _digest(stage)}
+        for name, stage in STAGES.items()
+    }
+    lines = ",\n".join(f'  "{name}": {json.dumps(entry)}' for name, entry in new.items())
+    write_text(PINS, f"{{\n{lines}\n}}\n")
+    return [name for name in new if new[name] != old.get(name)]
+
+
+def _digest(stage: Stage) -> str:
+    return numbers_digest(stage.function, ("spikeflow.jobs.task", "Task"))

@@ -1,0 +1,51 @@
+"""study.json says which sweep, code and files a folder's tables and figures came from."""
+
+from pathlib import Path
+from typing import Any
+
+import spikeflow
+from spikeflow.basics.sources import digest_of
+from spikeflow.storage.strict_json import strict
+from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.desk import read_json
+from spikeflow.sweep.points import UNSPOKEN
+from spikeflow.sweep.settings import SAMPLING
+from spikeflow.sweep.stages import CORE
+from spikeflow.sweep.terms import ENTRIES, entry_digest
+
+DESCRIPTION = "study.json"
+UNFINISHED = "unfinished.json"  # the same, for a sweep that has started but has no tables yet
+SWEEP = "sweep"
+
+
+def describe(sweep: Sweep, methods: dict[str, str]) -> dict[str, Any]:
+    """`numbers` has a digest of all that decides the sweep's tables, and each analysis's."""
+    config = {key: value for key, value in sweep.config.items() if key != "checkpoint_seconds"}
+    entries = [entry for key in ENTRIES.values() for entry in config[key].values()]
+    files = {entry["file"]: entry_digest(entry) for entry in entries}
+    core = {stage.name: methods[stage.name] for stage in CORE}
+    analyses = {name: methods[name] for name in config["analyses"]}
+    points = {
+        key: value
+        for key, value in sweep.only_points().items()
+        if key not in UNSPOKEN or value != (UNSPOKEN[key],)
+    }
+    whole = digest_of(points, config["compare"], [config[key] for key in SAMPLING], files, core)
+    numbers = {SWEEP: whole} | {name: digest_of(whole, each) for name, each in analyses.items()}
+    return dict(
+        strict(
+            {
+                "spikeflow": spikeflow.__version__,
+                "config": config,
+                "methods": core | analyses,
+                "files": files,
+                "numbers": numbers,
+            }
+        )
+    )
+
+
+def described_sweep(file: Path) -> Sweep | None:
+    """The sweep of a study.json or an unfinished.json, if there is one."""
+    description = read_json(file)
+    return Sweep.restore(description["config"]) if description else None
