@@ -1,57 +1,108 @@
 """The shipped profile on a real SLURM. Run it through .ci/with-slurm."""
 
 import os
+import re
+import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
+from contextlib import contextmanager
 
 import pandas as pd
 
 SPIKEFLOW = [sys.executable, "-m", "spikeflow"]
-SWEEP = [
-    "--config",
-    "radius=[2,3]",
-    "alpha=-2.5",
-    "beta=1",
-    "iterations=6e7",
-    "checkpoint_seconds=0.2",
-]
 
 
-def test_a_cancelled_job_goes_on_and_the_tables_equal_a_local_runs(tmp_path):
-    cluster, local = tmp_path / "cluster", tmp_path / "local"
-    local.mkdir()
-    subprocess.run([*SPIKEFLOW, "init", cluster], check=True)
-    profile = cluster / "profiles/slurm/config.yaml"
+def queue(*flags):
+    return subprocess.check_output(["squeue", "--noheader", *flags], text=True).split()
+
+
+@contextmanager
+def submitted(folder, *arguments):
+    """Yields the running workflow, and a function that waits for something to be true."""
+    subprocess.run([*SPIKEFLOW, "init", folder], check=True)
+    profile = folder / "profiles/slurm/config.yaml"
     # This cluster has no accounts, so the user's edit is to delete that line.
-    edited = (
-        profile.read_text().replace("slurm_account: my-account", "").replace("my-partition", "test")
-    )
-    profile.write_text(edited)
-    homeless = {key: value for key, value in os.environ.items() if "CACHE" not in key} | {
-        "HOME": "/dev/null/home"
-    }
-    submitted = subprocess.Popen(
-        [*SPIKEFLOW, "run", "--profile", "profiles/slurm", *SWEEP], cwd=cluster, env=homeless
-    )
-    try:
-        while not any(cluster.rglob("checkpoint.npz")):
-            assert submitted.poll() is None
-            time.sleep(0.1)
-        subprocess.run(["scancel", "--me"], check=True)
-        assert submitted.wait(900) == 0
-    finally:
-        submitted.kill()
-    assert any(
-        "going on from iteration" in log.read_text() for log in cluster.rglob("simulate.log")
-    )
-    assert len(list(cluster.glob("results/figures/fig*"))) == 14
+    edited = profile.read_text().replace("slurm_account: my-account", "")
+    profile.write_text(edited.replace("my-partition", "test"))
+    homeless = {key: value for key, value in os.environ.items() if "CACHE" not in key}
+    with (folder / "output").open("w") as output:
+        process = subprocess.Popen(
+            [*SPIKEFLOW, "run", "--profile", "profiles/slurm", *arguments],
+            cwd=folder,
+            env=homeless | {"HOME": "/dev/null/home"},
+            stderr=output,
+        )
 
-    subprocess.run([*SPIKEFLOW, "run", "tables", "--cores", "2", *SWEEP], cwd=local, check=True)
+    def wait_until(condition):
+        deadline = time.monotonic() + 600
+        while not condition():
+            assert process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.2)
+
+    try:
+        yield process, wait_until
+        assert process.wait(900) == 0
+    finally:
+        process.kill()
+        print((folder / "output").read_text())
+
+
+def assert_tables_equal_a_local_runs(cluster, config):
+    (local := cluster.with_name("local")).mkdir()
+    subprocess.run([*SPIKEFLOW, "run", "tables", "--cores", "2", *config], cwd=local, check=True)
     for name in ("runs", "path_lengths", "summary", "table1", "claims"):
         tables = (
-            pd.read_parquet(Path(each, f"results/tables/{name}.parquet"))
-            for each in (cluster, local)
+            pd.read_parquet(each / f"results/tables/{name}.parquet") for each in (cluster, local)
         )
         pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
+def test_an_expensive_run_keeps_its_threads_and_survives_preemption(tmp_path):
+    config = [
+        "--config",
+        "radius=2",
+        "alpha=-2.5",
+        "beta=0",
+        "iterations=2.5e8",
+        "checkpoint_seconds=1",
+    ]
+    cluster = tmp_path / "it's my $tudy"
+    with submitted(cluster, *config) as (_, wait_until):
+        wait_until(lambda: any(cluster.rglob("checkpoint.npz")))
+        urgent = ["sbatch", "--partition=urgent", "--cpus-per-task=8", "--mem=100"]
+        subprocess.run([*urgent, "--output=/dev/null", "--wrap=true"], check=True)
+    assert "was preempted" in (cluster / "output").read_text()
+    (log,) = (file.read_text() for file in cluster.rglob("simulate.log"))
+    assert "going on from iteration" in log and "done: threads=2" in log
+    assert len(list(cluster.glob("results/figures/fig*"))) == 14
+    assert_tables_equal_a_local_runs(cluster, config)
+
+
+def test_5000_graphs_are_few_small_jobs_and_a_purged_job_is_not_waited_for(tmp_path):
+    config = [
+        "--config",
+        "radius=1",
+        "alpha=-2.5",
+        "charge=20",
+        "threshold=1..5",
+        "replicates=1000",
+    ]
+    cluster = tmp_path / "cluster"
+    with submitted(cluster, "tables", *config) as (process, wait_until):
+        wait_until(lambda: queue("--states=running"))
+        time.sleep(1)
+        process.send_signal(signal.SIGSTOP)
+        wait_until(lambda: not queue("--states=all"))
+        process.send_signal(signal.SIGCONT)
+        cpus = set()
+        while process.poll() is None:
+            cpus.update(map(int, queue("--states=all", "--format=%C")))
+            time.sleep(1)
+    output = (cluster / "output").read_text()
+    submissions = len(re.findall("has been submitted with SLURM jobid", output))
+    print(f"{submissions} submissions, of {cpus} CPUs")
+    assert 0 < submissions <= 50 and max(cpus) <= 8
+    assert "Trying to restart" not in output  # no job was killed for its memory
+    assert len(pd.read_parquet(cluster / "results/tables/runs.parquet")) == 5000
+    assert_tables_equal_a_local_runs(cluster, config)

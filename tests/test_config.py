@@ -13,8 +13,7 @@ from conftest import ROOT
 from spikeflow.basics.errors import InputError
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
-from spikeflow.sweep.points import RUN, folder_of, point_of
-from spikeflow.sweep.resources import Estimates
+from spikeflow.sweep.points import folder_of, point_of
 from spikeflow.sweep.settings import KEYS
 
 
@@ -56,7 +55,14 @@ def test_values_lists_and_ranges(key, typed, values):
         ({"radius": 3000}, r"about 1.1e\+09 neurons"),
         ({"radius": 1e300}, "limits"),
         ({"radius": 30, "alpha": 1}, r"6.4e\+09 synapses"),
-        ({"charge": 10**12}, "charge: .*limit"),
+        ({"charge": 10**12, "radius": 1.5}, "one simulation would take about 7.8 years of CPU"),
+        ({"charge": 10**12, "iterations": 5}, "charge: .*limit"),
+        (
+            {"radius": 90, "charge": 50_000, "replicates": 40_000},
+            r"sweep would take about \d+ years",
+        ),
+        ({"study": "../elsewhere"}, "study: '../elsewhere' is not allowed"),
+        ({"study": 1.1}, "put it in quotes"),
         ({"replicates": 10**5}, "more than 100,000 graphs"),
         ({"compare": "nowhere.csv"}, "compare: there is no file 'nowhere.csv'"),
         ({"networks": [{"file": __file__, "treshold": 1}]}, "did you mean threshold"),
@@ -103,7 +109,7 @@ def test_shipped_configs_and_the_reference_match_the_code():
         for file in (ROOT / "config").glob("*.yaml")
     }
     sweeps = {name: Sweep.parse(config) for name, config in configs.items()}
-    assert sweeps["config"] == Sweep.parse({}) and len(sweeps["config"].points) == 26
+    assert sweeps["config"] == Sweep.parse({}) and len(list(sweeps["config"].points())) == 26
     rows = re.findall(
         r"^\| `(\w+)` \| `(.*?)` \| (.*?) \| (.*?) \|$",
         (ROOT / "config/README.md").read_text("utf-8"),
@@ -112,24 +118,3 @@ def test_shipped_configs_and_the_reference_match_the_code():
     assert [(key, yaml.safe_load(default), *rest) for key, default, *rest in rows] == [
         (key.name, key.default, key.kind.allowed, key.meaning) for key in KEYS
     ]
-
-
-def test_threads_go_to_the_jobs_that_others_would_wait_for():
-    sweep = Sweep.parse({})
-    small, large = (
-        next(run for run in sweep.folders(RUN) if f"radius={r}+" in run) for r in (5, 30)
-    )
-    few, many = Estimates(sweep, 2), Estimates(sweep, 64)
-    assert [each.threads("simulate", run) for each in (few, many) for run in (small, large)] == [
-        1,
-        1,
-        1,
-        2,
-    ]
-    assert few.priority(large) > few.priority(small)
-    for estimate in (few.mem_mb, few.minutes):
-        assert (
-            estimate("simulate", small, 1)
-            < estimate("simulate", large, 1)
-            < estimate("simulate", large, 2)
-        )

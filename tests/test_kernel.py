@@ -2,6 +2,7 @@
 
 import ast
 import io
+import resource
 import subprocess
 import sys
 
@@ -47,7 +48,7 @@ def test_progress_is_a_bar_only_in_a_terminal(terminal, monkeypatch):
 
 def test_digests_see_every_import():
     for file in (ROOT / "workflow/spikeflow").glob("*/[!_]*.py"):
-        seen = imported_modules(f"spikeflow.{file.parent.name}.{file.stem}", with_figure=True)
+        seen = imported_modules(f"spikeflow.{file.parent.name}.{file.stem}")
         for node in ast.walk(ast.parse(file.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and (
                 node.level or node.module.startswith("spikeflow")
@@ -57,19 +58,42 @@ def test_digests_see_every_import():
                 assert not any(name.name.startswith("spikeflow.") for name in node.names), file
 
 
+# Prints how often it compiled, and a result of the kernel.
+COMPILING = """
+import numpy as np
+from spikeflow.graph.mirror import _count_kept as kernel
+kept = np.zeros(1, int)
+kernel(0, 1, np.array([0, 3]), np.array([True, False, True]), kept)
+print(sum(kernel.stats.cache_misses.values()), kept[0])
+"""
+
+
+def start_compiling(cache, **options):
+    environment = {"HOME": "/dev/null/home", "SPIKEFLOW_SPARE_CACHE": str(cache)}
+    command = [sys.executable, "-c", COMPILING]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment, **options)
+
+
 def test_jobs_that_start_together_compile_once_with_no_home(tmp_path):
-    script = (
-        "import numpy as np; from spikeflow.network.tree import build_tree, _split_cells as k;"
-        "build_tree(np.eye(3), 1); print(sum(k.stats.cache_misses.values()))"
-    )
-    environment = {"HOME": "/dev/null/home", "SPIKEFLOW_SPARE_CACHE": str(tmp_path)}
-    jobs = [
-        subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, env=environment)
-        for _ in range(3)
-    ]
-    assert sorted(int(job.communicate()[0]) for job in jobs) == [0, 0, 1]
+    jobs = [start_compiling(tmp_path) for _ in range(3)]
+    assert sorted(job.communicate()[0] for job in jobs) == ["0 2\n", "0 2\n", "1 2\n"]
+
+
+def test_a_damaged_or_full_cache_only_costs_compiling(tmp_path):
+    def full_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    assert start_compiling(tmp_path, preexec_fn=full_disk).communicate()[0] == "1 2\n"
+    assert start_compiling(tmp_path).communicate()[0] == "1 2\n"
+    (index,) = tmp_path.rglob("*.nbi")
+    index.write_bytes(index.read_bytes()[:30])
+    assert start_compiling(tmp_path).communicate()[0] == "1 2\n"
     (code,) = tmp_path.rglob("*.nbc")
-    assert len(code.stem) == 32
+    machine_code = bytearray(code.read_bytes())
+    machine_code[machine_code.index(b"ELF") + 100] ^= 1  # it still unpickles
+    code.write_bytes(machine_code)
+    assert start_compiling(tmp_path).communicate()[0] == "1 2\n"
+    assert start_compiling(tmp_path).communicate()[0] == "0 2\n"
 
 
 def test_the_snakefile_and_the_command_load_no_numerical_library():

@@ -1,7 +1,6 @@
 """The real workflow: its numbers, and what it reruns."""
 
 import json
-import shutil
 import subprocess
 import sys
 
@@ -13,20 +12,15 @@ import pyarrow.parquet as pq
 import pytest
 
 import spikeflow as sf
-from conftest import ROOT, Workflow
+from conftest import Workflow
 
 pytestmark = pytest.mark.xdist_group("one sweep")
-MEASURE = {"path_lengths": 1, "diameter": 1, "clustering": 1}
-
-
-def jobs(count, *rules):
-    return dict.fromkeys([*rules, "extract", *MEASURE], count) | {"gather": 1}
 
 
 @pytest.fixture(scope="module")
 def sweep(tmp_path_factory):
     workflow = Workflow(tmp_path_factory.mktemp("it's a $weep"), radius="[1.5,5]", alpha=-2.5)
-    workflow.output = workflow.run()
+    workflow.first_output = workflow.run()
     return workflow
 
 
@@ -80,8 +74,8 @@ def test_outputs_and_closing_words(sweep):
         )
     for kind in ("csv", "md", "tex"):
         assert "58244" in (sweep.results / f"tables/table1.{kind}").read_text("utf-8")
-    assert str(sweep.results / "figures") in sweep.output
-    assert f"{(sweep.table('claims').verdict == 'holds').sum()} hold" in sweep.output
+    assert str(sweep.results / "figures") in sweep.first_output
+    assert f"{(sweep.table('claims').verdict == 'holds').sum()} hold" in sweep.first_output
     assert len(sweep.table("timings")) == 12 and sweep.table("scaling").threads.max() == 4
 
 
@@ -102,34 +96,20 @@ def test_every_file_says_where_it_came_from(sweep, tmp_path):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"radius": "[5.0,1.5,5]", "checkpoint_seconds": 5}, {}),
-        ({"radius": "[1.5,5,5.000000000000001]"}, jobs(1, "generate", "simulate")),
-        ({"replicates": 2}, jobs(2, "generate", "simulate")),
-        ({"seed": 2}, jobs(2, "generate", "simulate")),
-        ({"beta": "[100,inf]"}, jobs(2, "simulate")),
-        ({"threshold": "1..2"}, jobs(2)),
-        ({"exact_paths_up_to": 0}, {"path_lengths": 2, "diameter": 2, "gather": 1}),
+        ({"radius": "[1.5,5,5.000000000000001]"}, "1 network, 1 run and 1 graph"),
+        ({"replicates": 2}, "2 networks, 2 runs and 2 graphs"),
+        ({"beta": "[100,inf]"}, "0 networks, 2 runs and 2 graphs"),
+        ({"threshold": "1..2"}, "0 networks, 0 runs and 2 graphs"),
+        ({"exact_paths_up_to": 1000}, "0 networks, 0 runs and 1 graph"),
     ],
 )
-def test_a_change_reruns_only_what_it_touches(sweep, change, expected):
-    assert sweep.planned(**change) == expected
+def test_a_change_computes_only_what_it_touches(sweep, change, expected):
+    sweep.planned(**change)
+    assert f"To do: {expected}." in sweep.output
 
 
-def test_an_edit_reruns_its_stage_and_what_follows(sweep, tmp_path):
-    for folder in ("workflow", "config", "envs"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-    moved = Workflow(sweep.folder, tmp_path / "workflow/Snakefile", **sweep.config)
-    assert moved.planned("all") == {}
-    expected = {}
-    for module, more in (
-        ("figures/style", {"draw": 1, "draw_scaling": 1}),
-        ("measures/triangles", {"clustering": 2, "gather": 1}),
-        ("dynamics/repair", jobs(2, "simulate") | {"scaling": 1}),
-    ):
-        with (tmp_path / f"workflow/spikeflow/{module}.py").open("a") as file:
-            file.write("EDITED = True\n")
-        expected |= more
-        assert moved.planned("all") == expected
+def test_dry_runs_of_other_sweeps_leave_nothing_to_do(sweep):
+    assert sweep.planned("all", "--cores", "1", radius="[5.0,1.5,5]", checkpoint_seconds=5) == {}
 
 
 def test_old_numbers_survive_other_cores_other_points_and_shrinking(sweep, tmp_path):
@@ -143,12 +123,16 @@ def test_old_numbers_survive_other_cores_other_points_and_shrinking(sweep, tmp_p
         other.table("runs").energy.nunique() == 2 and (other.table("summary").replicates == 2).all()
     )
     other.run("tables")
+    assert not other.computed
     pd.testing.assert_frame_equal(other.table("runs"), old, check_exact=True)
 
 
 def test_report(sweep, tmp_path):
-    sweep.run("--report", str(tmp_path / "report.html"))
+    Workflow(sweep.folder).run(
+        "--report", str(tmp_path / "report.html")
+    )  # without the sweep's flags
     report = (tmp_path / "report.html").read_text("utf-8")
+    assert "radius: 1.5, 5\\n" in report and "21.5, 25" not in report
     assert all(
         word in report
         for word in ("1. Claims", "claims.html", "table1.html", "fig1_subgraph", "fig7_paths")

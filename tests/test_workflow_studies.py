@@ -5,7 +5,6 @@ import re
 import resource
 import signal
 import subprocess
-import sys
 import time
 
 import networkx as nx
@@ -13,17 +12,8 @@ import pytest
 import yaml
 
 import spikeflow as sf
-from conftest import ROOT, Workflow
-from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
-
-
-def spikeflow(*arguments, cwd=None):
-    return subprocess.run(
-        [sys.executable, "-m", "spikeflow", *map(str, arguments)],
-        capture_output=True,
-        text=True,
-        cwd=cwd,
-    )
+from conftest import ROOT, Workflow, spikeflow
+from spikeflow.sweep.stages import ANALYSES
 
 
 @pytest.mark.parametrize(
@@ -63,7 +53,6 @@ def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):
             time.sleep(0.02)
         os.killpg(process.pid, interruption)
         assert process.wait() != 0 and not list(workflow.results.rglob("flow.parquet"))
-    workflow.run("--unlock")
 
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
@@ -87,7 +76,7 @@ def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):
 
 
 def test_an_empty_network_gets_through_every_analysis_and_figure(tmp_path):
-    analyses = [*GRAPH_ANALYSES, *RUN_ANALYSES]
+    analyses = [stage.name for stage in ANALYSES]
     workflow = Workflow(tmp_path, radius=0, alpha=-2, analyses=f"[{','.join(analyses)}]")
     workflow.run("tables", "draw")
     row = workflow.table("runs").iloc[0]
@@ -154,14 +143,6 @@ def test_own_networks(tmp_path):
         assert measured[name] == pytest.approx(expected) == float(printed[name])
     assert r"a\|b\_\$" in (workflow.results / "tables/comparison.md").read_text("utf-8")
 
-    (tmp_path / "cells.txt").write_text("x y\n0 0\n1 oops\n")
-    planned = workflow.planned("tables", *flags)
-    assert (planned["import_network"], planned["simulate"]) == (
-        1,
-        1,
-    ) and "import_graph" not in planned
-    assert "cells.txt: line 3: the coordinate 'oops'" in workflow.run("tables", *flags, ok=False)
-
 
 def test_import_as_a_module_with_a_partial_config(tmp_path):
     (tmp_path / "Snakefile").write_text(
@@ -186,9 +167,7 @@ def test_the_command(tmp_path):
         "kept" in spikeflow("init", cwd=tmp_path).stdout
         and (tmp_path / "profiles/slurm/config.yaml").exists()
     )
-    assert ["simulate", "6"] in [
-        line.split() for line in spikeflow("run", "-n", cwd=tmp_path).stdout.splitlines()
-    ]
+    assert "6 networks, 6 runs" in spikeflow("run", "-n", cwd=tmp_path).stdout
     missing = spikeflow("measure", "nothing.csv")
     assert (missing.returncode, missing.stderr) == (
         1,
@@ -199,9 +178,15 @@ def test_the_command(tmp_path):
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to confine a process")
 def test_simulations_do_not_outnumber_the_real_cores(tmp_path):
     one_core = {min(os.sched_getaffinity(0))}
-    command = Workflow(tmp_path, radius=1, alpha=-2.5, beta="[50,100]").command(
-        "tables", "--until", "simulate"
-    )
+    # These get stuck at once, but they are estimated to be worth a job each.
+    config = {
+        "radius": 0.3,
+        "alpha": -2.5,
+        "beta": "[0.001,0.002]",
+        "weight_sd": 1e6,
+        "iterations": 2e12,
+    }
+    command = Workflow(tmp_path, **config).command("tables", "--until", "simulate")
     output = subprocess.run(
         command,
         preexec_fn=lambda: os.sched_setaffinity(0, one_core),

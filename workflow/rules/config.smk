@@ -10,6 +10,7 @@ from spikeflow.basics.errors import InputError
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
 from spikeflow.sweep.desk import JOBS
+from spikeflow.sweep.report import described, sweep_to_report
 from spikeflow.sweep.rules import COMMAND, Jobs, busy_cores, root_of
 from spikeflow.sweep.stages import ANALYSES
 
@@ -30,6 +31,8 @@ try:
 except InputError as error:
     sys.exit(f"spikeflow: {error}")  # a WorkflowError would add a traceback
 
+sweep = sweep_to_report(sweep, sys.argv) or sweep
+config["_described"] = described(sweep)  # for report/workflow.rst
 jobs = Jobs(sweep, workflow, lambda: root_of(rules.open_study.output[0]), logger.info)
 HOME = sweep.home  # results, or results/studies/NAME
 ANALYSIS = "|".join(stage.name for stage in ANALYSES)

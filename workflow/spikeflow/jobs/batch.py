@@ -97,11 +97,14 @@ class _Worker:
         if not unit.is_current():
             for path in unit.damaged:
                 self._job.say(f"{path} is damaged, and is being rebuilt.")
-            print(f"{self._stage.name} {unit.folder}", file=sys.stderr)
-            with self._timings.of(self._stage.name, unit.folder):
-                results = unit.take_back(self._shelves) or self._compute(self._task(unit))
-                if unit.store(results, self._shelf):
-                    self._job.say(f"Superseded numbers of {unit.folder} are kept in {self._shelf}")
+            if results := unit.take_back(self._shelves):
+                superseded = unit.store(results, self._shelf)
+            else:
+                print(f"{self._stage.name} {unit.folder}", file=sys.stderr)
+                with self._timings.of(self._stage.name, unit.folder):
+                    superseded = unit.store(self._compute(self._task(unit)), self._shelf)
+            if superseded:
+                self._job.say(f"Superseded numbers of {unit.folder} are kept in {self._shelf}")
         if self._stage.name == "simulate":
             (self._results / unit.folder / CHECKPOINT).unlink(missing_ok=True)
         outputs = state_of(unit.outputs.values())

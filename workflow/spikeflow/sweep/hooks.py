@@ -35,13 +35,23 @@ def end_lost_slurm_jobs(workflow: Any) -> None:
     """The SLURM plugin takes a job that was preempted for good, or purged, to be still running."""
     with suppress(AttributeError):
         if workflow.executor_plugin.name == "slurm":
-            executor = workflow.executor_plugin.executor
-            executor.check_active_jobs = _without_lost_jobs(executor.check_active_jobs)
+            _check_after_plugin(workflow.executor_plugin.executor)
 
 
-def _without_lost_jobs(check_active_jobs: Any) -> Any:
+def _check_after_plugin(executor_class: Any) -> None:
+    plugins_check, ended = executor_class.check_active_jobs, set()
+
+    def noting(report: Any) -> Any:
+        def note(executor: Any, job_info: Any, *more: Any, **options: Any) -> None:
+            ended.add(job_info.external_jobid)
+            report(executor, job_info, *more, **options)
+
+        return note
+
     async def check(executor: Any, jobs: list[Any]) -> AsyncIterator[Any]:
-        running = [job async for job in check_active_jobs(executor, jobs)]
+        async for _ in plugins_check(executor, jobs):
+            pass  # what it yields is not used: when its query fails, it forgets every job
+        running = [job for job in jobs if job.external_jobid not in ended]
         states = await asyncio.to_thread(_states, executor) if running else None
         for job in running:
             # The query does not reach the other clusters of a site that has several.
@@ -55,7 +65,9 @@ def _without_lost_jobs(check_active_jobs: Any) -> Any:
                 fate = "was preempted" if state else "is no longer known to SLURM"
                 executor.report_job_error(job, msg=f"SLURM job {job.external_jobid} {fate}. ")
 
-    return check
+    reports = executor_class.report_job_success, executor_class.report_job_error
+    executor_class.report_job_success, executor_class.report_job_error = map(noting, reports)
+    executor_class.check_active_jobs = check
 
 
 def _states(executor: Any) -> dict[str, str] | None:
