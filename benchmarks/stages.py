@@ -1,6 +1,6 @@
-"""Each stage's cost in finished sweeps, and whether the cluster's requests cover it.
+"""Each stage's cost in finished sweeps, and how well it was estimated.
 
-`python benchmarks/stages.py RESULTS ...` reads each results folder's tables.
+`python benchmarks/stages.py RESULTS ...` reads the tables of sweeps with the default dynamics.
 """
 
 import sys
@@ -9,10 +9,12 @@ from pathlib import Path
 import pandas as pd
 
 from common import show
+from spikeflow.basics.parameters import RUN, axes_of
 from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.resources import Estimates
+from spikeflow.sweep.resources import memory_mb, run_load, seconds, size_of_model
+from spikeflow.sweep.stages import STAGES
 
-_DEPTH = {"generate": 2, "simulate": 3}  # parts of the graph's folder that name the stage's own
+_RUN = {axis.name: axis.default for axis in axes_of(RUN)}
 _SHOWN_RADII, _LARGE_MB = (10, 30, 90), 500
 
 if __name__ == "__main__":
@@ -22,13 +24,11 @@ if __name__ == "__main__":
         for name in ("runs", "timings")
     )
     jobs = jobs.merge(runs[["radius", "alpha", "synapses", "transfers", "folder"]])
-    estimates = Estimates(Sweep.parse({}), 1)
-    own = [
-        (j.stage.replace("diameter", "small"), "/".join(j.folder.split("/")[: _DEPTH.get(j.stage)]))
-        for j in jobs.itertuples()
-    ]
-    jobs["memory"] = [estimates.mem_mb(*job, 1) for job in own] / jobs.peak_mb
-    jobs["time"] = [60 * estimates.minutes(*job, 1) for job in own] / jobs.cpu_seconds
+    config, estimated = Sweep.parse({}).config, []
+    for job in jobs.to_dict("records"):
+        stage, load = STAGES[job["stage"]], run_load(size_of_model(job), job | _RUN)
+        estimated.append((memory_mb(stage, load), seconds(stage, load, config)))
+    jobs[["memory", "time"]] = estimated / jobs[["peak_mb", "cpu_seconds"]].to_numpy()
     shown = jobs[(jobs.alpha == -2.5) & jobs.radius.isin(_SHOWN_RADII) & (jobs.stage != "diameter")]
     rows = [
         {
@@ -51,8 +51,8 @@ if __name__ == "__main__":
             f"most memory, above {_LARGE_MB} MB": stage.memory[
                 stage.memory * stage.peak_mb > _LARGE_MB
             ].max(),
-            "least time": stage.time.min(),
+            "median time": stage.time.median(),
         }
         for name, stage in jobs.groupby("stage", sort=False)
     ]
-    show("Requested over used", requests)
+    show("Estimated over used", requests)

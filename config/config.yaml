@@ -26,3 +26,6 @@ analyses: []
 # Your own files: to simulate on, and to measure beside the model
 networks: []
 compare: []
+
+# Name a sweep to give it tables and figures of its own, in results/studies/NAME/
+study: null

@@ -51,6 +51,8 @@ def test_numbers(sweep):
         == 3
         == peer.distances(int(row.diameter_source), int(row.diameter_target))[0][0]
     )
+    released = (183_400, 998_298_097, 9_863_007, 1_607_063)  # by version 0.2.0
+    assert (row.flow_synapses, row.iterations_run, row.transfers, row.triangles) == released
     assert row.average_path_length == pytest.approx(2.151, abs=0.02)
     assert row.clustering_closed == pytest.approx(0.243, abs=0.005)
     assert (
