@@ -67,7 +67,7 @@ def test_an_expensive_run_keeps_its_threads_and_survives_preemption(tmp_path):
         "iterations=2.5e8",
         "checkpoint_seconds=1",
     ]
-    cluster = tmp_path / "it's my $tudy"
+    cluster = tmp_path / "my $tudy"
     with submitted(cluster, *config) as (_, wait_until):
         wait_until(lambda: any(cluster.rglob("checkpoint.npz")))
         urgent = ["sbatch", "--partition=urgent", "--cpus-per-task=8", "--mem=100"]

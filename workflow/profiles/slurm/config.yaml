@@ -21,5 +21,5 @@ set-threads:
 
 # Compute nodes then need no home directory, and fetch nothing.
 shared-fs-usage: [persistence, input-output, software-deployment, sources, storage-local-copies]
-precommand: export XDG_CACHE_HOME="$PWD/.snakemake/cache"
+precommand: export XDG_CACHE_HOME="$(pwd)/.snakemake/cache"
 slurm-pass-command-as-script: true  # so that no shell reads the folder's name as code

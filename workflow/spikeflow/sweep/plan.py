@@ -22,6 +22,7 @@ from spikeflow.sweep.stages import SCALING, Stage, kind_of, stages_before
 from spikeflow.sweep.survey import Survey
 
 _WORTH_A_THREAD = 5  # seconds
+_LONGEST = 230  # the SLURM plugin makes one folder name of all of a job's name
 
 
 @dataclass
@@ -67,7 +68,8 @@ class Plan:
                     for each in stages_before(stage, kind_of(folder))
                 }
             )
-            place = "machine" if stage is SCALING else own or f"batches/{digest_of(folders, after)}"
+            place = own if own and len(own) <= _LONGEST else f"batches/{digest_of(folders, after)}"
+            place = "machine" if stage is SCALING else place
             left = [folder for folder in folders if folder in pending]
             largest = max((loads[folder] for folder in left or folders), key=lambda x: x.synapses)
             batch = Batch(
