@@ -1,16 +1,42 @@
-"""The figure of each analysis, drawn from its gathered table by the function of its name."""
+"""The figure of each analysis, drawn from its gathered table."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from spikeflow.figures.panels import Panel, plot, with_tail_share
-from spikeflow.storage.schemas import POINT
+from spikeflow.figures.graphs import POINT, numbered
+from spikeflow.figures.key import Key, counted
+from spikeflow.figures.layout import Style
+from spikeflow.figures.panel import Panel
+from spikeflow.figures.parameters import axis_label
+from spikeflow.figures.plot import plot
+from spikeflow.figures.series import draw_dots, draw_marks
+from spikeflow.figures.style import INK, Look
+
+Drawing = tuple[pd.DataFrame, list[Panel], Style]
+_BY_THRESHOLD = Style(["threshold", "radius"])
+_FIT: Look = {"linestyle": "--", "linewidth": 0.7}
+_MOST_FITS = 3
 
 
-def small_world(table: pd.DataFrame) -> Figure:
+def analysis_figure(name: str, table: pd.DataFrame, runs: pd.DataFrame, note: str = "") -> Figure:
+    """`runs` gives the colours and the marks. If `table` has only some of the points, `note` must
+    say so."""
+    rows, panels, style = _DRAWINGS[name](table)
+    if name == "assortativity" and not note:  # the only one in which a graph can have no rows
+        simulated = table.dropna(subset="replicate")
+        if absent := len(runs) - len(simulated.drop_duplicates(POINT)):
+            note = f"Left out for having no edges: {counted(absent, 'graph')}."
+    ending = name == "evolution" and (table.replicate > 0).any()
+    return plot(rows, runs, panels, style, [note, "A run counts only until it ends." * int(ending)])
+
+
+def _small_world(table: pd.DataFrame) -> Drawing:
     """Against the thinned network, a ratio of 1 means that the dynamics adds nothing."""
     labels = {
         "clustering_ratio": "clustering / null's",
@@ -22,40 +48,27 @@ def small_world(table: pd.DataFrame) -> Figure:
         "rewired": "null: same degrees",
         "thinned": "null: thinned network",
     }
-    nulls = table[table.graph != "observed"].replace({"graph": names})
-    log = "xy" if (table.threshold > 0).all() else "y"
     panels = [
         Panel(
             "threshold",
             y,
-            "threshold θ",
+            axis_label("threshold"),
             label,
-            log,
+            "xy",
             split="graph",
             spread=f"{y}_sd",
             reference=1,
             exact=None if y == "clustering_ratio" else "paths_exact",
+            levels=True,
         )
         for y, label in labels.items()
     ]
-    return plot(nulls, panels, colour=[], along=["threshold"])
+    nulls = _with_categories(table[table.graph != "observed"], "graph", names)
+    return nulls, panels, Style(along="threshold")
 
 
-def directed(table: pd.DataFrame) -> Figure:
+def _directed(table: pd.DataFrame) -> Drawing:
     """Path lengths, and the two degrees."""
-    degrees = [
-        Panel(
-            "value",
-            "tail",
-            f"{way}-degree",
-            "share at or above",
-            "y",
-            "x",
-            f"quantity == '{way}_degree'",
-            fill="tail",
-        )
-        for way in ("in", "out")
-    ]
     lengths = Panel(
         "value",
         "share",
@@ -67,27 +80,21 @@ def directed(table: pd.DataFrame) -> Figure:
         exact="paths_exact",
         fill="zero",
     )
-    return plot(
-        with_tail_share(table, "share", "quantity"), [lengths, *degrees], colour=["threshold"]
-    )
+    degrees = [_tail(f"{way}_degree", f"{way}-degree", "y", whole="x") for way in ("in", "out")]
+    return _with_tails(table), [lengths, *degrees], _BY_THRESHOLD
 
 
-def evolution(table: pd.DataFrame) -> Figure:
+def _evolution(table: pd.DataFrame) -> Drawing:
     """Every measure against time."""
 
-    def panel(y: str, label: str, log: str = "x", **more: Any) -> Panel:
-        return Panel(
-            "iterations_per_charge",
-            y,
-            "iterations per unit of charge",
-            label,
-            log,
-            by="time",
-            **more,
-        )
+    def panel(y: str, label: str, log: str = "x", exact: str | None = None) -> Panel:
+        x, x_label = "iterations_per_charge", "iterations per unit of charge"
+        whole = "y" if y == "diameter" else ""
+        return Panel(x, y, x_label, label, log, whole, by="time", exact=exact)
 
-    # Replicates share their snapshots' times, but each ends at a time of its own.
-    table = table.assign(time=(2 * np.log10(table.iterations_per_charge.clip(lower=1e-9))).round(1))
+    # Replicates share their snapshots' times, two to a decade. A run's end joins the next of these.
+    half_decades = 2 * np.log10(table.iterations_per_charge.clip(lower=1e-9))
+    table = table.assign(time=np.ceil(half_decades.round(1)))
     panels = [
         panel("energy_per_charge", "energy per unit of charge"),
         panel("acceptance_rate", "acceptance rate", "xy"),
@@ -95,94 +102,80 @@ def evolution(table: pd.DataFrame) -> Figure:
         panel("used_share", "share of synapses used"),
         panel("reachable_share", "share of pairs reachable"),
         panel("clustering", "clustering"),
-        panel("average_path_length", "average path length", "xy", exact="paths_exact"),
+        panel("average_path_length", "average path length", "xy", "paths_exact"),
         panel("diameter", "diameter", "xy"),
     ]
-    return plot(table, panels)
+    return table, panels, Style(["radius", "alpha"])
 
 
-def degrees(table: pd.DataFrame) -> Figure:
+def _degrees(table: pd.DataFrame) -> Drawing:
     """The two tails with their fits, and charge against support."""
-
-    def draw_fit(axes: Any, series: Any, look: Any) -> None:
-        for _, one in series[series.value >= series.cut_off].groupby("replicate"):
-            ends = one.value.to_numpy(float)[[0, -1]]
-            heights = one["tail"].iloc[0] * (ends / ends[0]) ** (1 - one.exponent.iloc[0])
-            axes.plot(ends, heights, color="0.15", linestyle="--", linewidth=0.7)
-
-    def draw_points(axes: Any, series: Any, look: Any) -> None:
-        shown = series[series.value > 0]
-        axes.scatter(
-            shown.mean_support,
-            shown.value,
-            s=1.5,
-            color=look["color"],
-            linewidth=0,
-            rasterized=True,
-        )
-
-    # Charge does not depend on θ, so it is drawn for the lowest only.
-    table = table[(table.quantity == "degree") | (table.threshold == table.threshold.min())]
     panels = [
-        Panel(
-            "value",
-            "tail",
-            f"{name.replace('_', ' ')} (dashed: fit)",
-            "share at or above",
-            "xy",
-            where=f"quantity == '{name}'",
-            fill="tail",
-            overlay=draw_fit,
-        )
-        for name in ("degree", "charge_received")
+        _tail(name, label, "xy", overlay=partial(_draw_fits, label), of_run=name != "degree")
+        for name, label in (("degree", "degree"), ("charge_received", "charge received"))
     ]
-    received = "quantity == 'charge_received'"
-    panels.append(
-        Panel(
-            "mean_support",
-            "value",
-            "support, −Σw",
-            "charge received",
-            "y",
-            where=received,
-            draw=draw_points,
-        )
+    support = Panel(
+        "mean_support",
+        "value",
+        "support, −Σw",
+        "charge received",
+        "y",
+        where="quantity == 'charge_received'",
+        of_run=True,
+        draw=_draw_support,
     )
-    return plot(with_tail_share(table, "share", "quantity"), panels, colour=["threshold"])
+    rows = _with_tails(table[table.quantity != "final_charge"])
+    return rows, [*panels, support], _BY_THRESHOLD
 
 
-def cores(table: pd.DataFrame) -> Figure:
+def _draw_fits(quantity: str, axes: Axes, series: pd.DataFrame, look: Look, key: Key) -> None:
+    key.undefined(f"the fit to {quantity}", series.graph_id[series.exponent.isna()])
+    tails = series[series.value >= series.cut_off]
+    graphs = tails.graph_id.unique()
+    if len(graphs) > _MOST_FITS:
+        key.notes.append(f"Fits are drawn for the first {_MOST_FITS} graphs of a series.")
+    for _, one in tails[tails.graph_id.isin(graphs[:_MOST_FITS])].groupby("graph_id"):
+        ends = one.value.to_numpy(float)[[0, -1]]
+        heights = one["tail"].iloc[0] * (ends / ends[0]) ** (1 - one.exponent.iloc[0])
+        axes.plot(ends, heights, color=look["color"], **_FIT)
+        key.marks["power-law fit to one graph"] = _FIT | {"color": INK}
+
+
+def _draw_support(axes: Axes, series: pd.DataFrame, look: Look, key: Key) -> None:
+    draw_dots(axes, series.mean_support, series.value, {"color": look["color"]})
+    draw_marks(axes, series, series.mean_support, series.value, key, curve=True)
+    key.notes.append("Against support, a dot is the neurons of a run that received equal charge.")
+
+
+def _cores(table: pd.DataFrame) -> Drawing:
     """The size of each core."""
     panel = Panel("k", "core_share", "k", "share of neurons in the k-core", whole="x", fill="zero")
-    return plot(table, [panel], colour=["threshold"])
+    return table, [panel], _BY_THRESHOLD
 
 
-def assortativity(table: pd.DataFrame) -> Figure:
+def _assortativity(table: pd.DataFrame) -> Drawing:
     """A falling curve means that hubs are joined to small neurons."""
     curve = Panel("degree", "mean_neighbour_degree", "degree", "mean degree of neighbours", "xy")
-    log = "x" if (table.threshold > 0).all() else ""
     coefficient = Panel(
-        "threshold", "assortativity", "threshold θ", "assortativity", log, where="once", reference=0
+        "threshold",
+        "assortativity",
+        axis_label("threshold"),
+        "assortativity",
+        "x",
+        where="once",
+        reference=0,
+        levels=True,
     )
-    return plot(
-        table.assign(once=~table.duplicated(POINT.names)),
-        [curve, coefficient],
-        colour=["threshold"],
-    )
+    return table.assign(once=~table.duplicated(POINT)), [curve, coefficient], _BY_THRESHOLD
 
 
-def spectrum(table: pd.DataFrame) -> Figure:
+def _spectrum(table: pd.DataFrame) -> Drawing:
     """Eigenvalues by rank."""
-    return plot(
-        table,
-        [Panel("rank", "eigenvalue", "rank", "eigenvalue of the flow matrix", "xy")],
-        colour=["threshold"],
-    )
+    return table, [Panel("rank", "eigenvalue", "rank", "eigenvalue", "xy")], _BY_THRESHOLD
 
 
-def resilience(table: pd.DataFrame) -> Figure:
+def _resilience(table: pd.DataFrame) -> Drawing:
     """Both ways of removing, on the same axes."""
-    table = table.replace({"removal": {"random": "at random", "hubs": "hubs first"}})
     x, x_label = "removed_share", "share of neurons removed"
     panels = [
         Panel(x, "giant_share", x_label, "share in the giant component", split="removal"),
@@ -196,4 +189,35 @@ def resilience(table: pd.DataFrame) -> Figure:
             exact="paths_exact",
         ),
     ]
-    return plot(table, panels, colour=["threshold"])
+    rows = _with_categories(table, "removal", {"random": "at random", "hubs": "hubs first"})
+    return rows, panels, _BY_THRESHOLD
+
+
+def _tail(quantity: str, label: str, log: str, **more: Any) -> Panel:
+    where = f"quantity == '{quantity}'"
+    return Panel("value", "tail", label, "share at or above", log, where=where, fill="tail", **more)
+
+
+def _with_tails(table: pd.DataFrame) -> pd.DataFrame:
+    """Add `tail`: the share at each row's value or above, for rows in ascending order."""
+    distribution = numbered(table, [*POINT, "quantity"])
+    return table.assign(
+        tail=table.share[::-1].groupby(distribution[::-1]).cumsum().to_numpy()[::-1]
+    )
+
+
+def _with_categories(table: pd.DataFrame, column: str, labels: dict[str, str]) -> pd.DataFrame:
+    labelled = pd.Categorical(table[column], list(labels)).rename_categories(labels)
+    return table.assign(**{column: labelled})
+
+
+_DRAWINGS: dict[str, Callable[[pd.DataFrame], Drawing]] = {
+    "small_world": _small_world,
+    "directed": _directed,
+    "evolution": _evolution,
+    "degrees": _degrees,
+    "cores": _cores,
+    "assortativity": _assortativity,
+    "spectrum": _spectrum,
+    "resilience": _resilience,
+}

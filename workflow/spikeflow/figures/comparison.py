@@ -3,35 +3,20 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spikeflow.basics.parameters import AXES
-from spikeflow.figures.panels import Panel, plot
+from spikeflow.figures.layout import Style
+from spikeflow.figures.panel import against_size
+from spikeflow.figures.plot import plot
 
 
-def comparison_figure(table: pd.DataFrame) -> Figure:
-    """Every set of panels repeats the user's graphs, so that each model has them beside it."""
-    model, empirical = table[table.kind == "model"], table[table.kind == "empirical"]
-    shared = [axis.name for axis in AXES if axis.name not in ("radius", "alpha", "threshold")]
-    empirical = empirical.assign(network=empirical.network + " (measured)").drop(columns=shared)
-    repeated = empirical.merge(model[shared].drop_duplicates(), how="cross")
-    table = pd.concat([model.sort_values("alpha", ascending=False, kind="stable"), repeated])
-    table = table.assign(mean_degree=2 * table.edges / table.neurons)
+def comparison_figure(table: pd.DataFrame, runs: pd.DataFrame | None = None) -> Figure:
+    """Every set of panels repeats the user's graphs, so that each model has them beside it.
+    Without `runs`, no run is marked."""
+    if runs is None:
+        runs = table[table.kind == "model"].assign(stop_reason=None, transfers=None)
     panels = [
-        Panel("neurons", "mean_degree", "neurons", "mean degree", "xy", by="radius"),
-        Panel(
-            "neurons",
-            "average_path_length",
-            "neurons",
-            "average path length",
-            "x",
-            by="radius",
-            exact="paths_exact",
-        ),
-        Panel("neurons", "clustering", "neurons", "clustering", "x", by="radius"),
+        against_size("mean_degree", "mean degree", "xy"),
+        against_size("average_path_length", "average path length", "x", exact="paths_exact"),
+        against_size("clustering", "clustering", "x"),
     ]
-    return plot(
-        table, panels, colour=["alpha", "threshold"], along=["radius"], label=_model_note, stated=[]
-    )
-
-
-def _model_note(rows: pd.DataFrame) -> str:
-    return "(model)" if (rows.kind == "model").all() else ""
+    table = table.assign(mean_degree=2 * table.edges / table.neurons)
+    return plot(table, runs, panels, Style(along="radius", beside=True, stated=()))

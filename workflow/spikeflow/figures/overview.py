@@ -1,14 +1,25 @@
 """The main measures against the parameter that a sweep varies most."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spikeflow.basics.parameters import AXES
-from spikeflow.figures.panels import SYMBOLS, Panel, plot
+from spikeflow.figures.layout import Style
+from spikeflow.figures.panel import Panel, against_size
+from spikeflow.figures.parameters import (
+    AXIS,
+    as_numbers,
+    axis_label,
+    ordered_values,
+    spelled,
+    varying_axes,
+)
+from spikeflow.figures.paths import size_scale
+from spikeflow.figures.plot import plot
+from spikeflow.figures.scales import label_evenly
 
-# Of axes with as many values, the first is chosen.
-_NUMERIC = [a.name for a in sorted(AXES, key=lambda a: a.name == "alpha") if a.kind.number]
 _MEASURES = {
     "kept": "share of synapses kept",
     "reachable_share": "share of pairs reachable",
@@ -20,36 +31,36 @@ _MEASURES = {
 
 
 def overview(runs: pd.DataFrame) -> Figure:
-    """Values that have no place on a number line, such as β = ∞, are spaced evenly instead."""
-    axis = max(_NUMERIC, key=lambda name: runs[name].nunique())
-    runs = runs.dropna(subset=axis).sort_values("alpha", ascending=False, kind="stable")
-    x = pd.to_numeric(runs[axis].replace("frozen", "inf")).astype(float)
-    values = np.unique(x)
-    wide = values[-1] > 20 * np.abs(values[values != 0]).min(initial=np.inf)
-    evenly = np.isinf(values[-1]) or (wide and values[0] <= 0)
+    """If no number varies, x is the number of neurons. Values that have no place on a number line,
+    such as β = ∞, are spaced evenly instead."""
     table = runs.assign(
-        x=np.searchsorted(values, x) if evenly else x,
         kept=runs.flow_synapses / runs.synapses,
         moves=runs.transfers / runs.neurons,
         charged_share=runs.charged / runs.neurons,
     )
-    name = f"{axis} {SYMBOLS.get(axis, '')}".strip()
-    panels = [
-        Panel(
-            "x",
-            y,
-            name,
-            label,
-            "x" if wide and not evenly else "",
-            exact="paths_exact" if "path" in y else None,
-        )
+    numeric = [axis for axis in varying_axes(runs) if AXIS[axis].kind.number]
+    if not numeric:
+        panels = _panels(against_size("", "", *size_scale(runs)))
+        return plot(table, runs, panels, Style(beside=True))
+    # Of axes with as many values, the first is chosen, but α is better as a colour.
+    axis = max(numeric, key=lambda name: (runs[name].nunique(), name != "alpha"))
+    x = as_numbers(runs[axis])
+    values = np.unique(x.dropna())
+    wide = values[-1] > 20 * np.abs(values[values != 0]).min(initial=np.inf)
+    evenly = np.isinf(values[-1]) or (wide and values[0] <= 0)
+    table["x"] = x.rank(method="dense") - 1 if evenly else x
+    log = "x" if wide and not evenly else ""
+    panels = _panels(Panel("x", "", axis_label(axis), "", log, levels=True))
+    figure = plot(table, runs, panels, Style(along=axis, beside=True))
+    if evenly:
+        labels = [spelled(value) for value in ordered_values(runs, axis)]
+        for axes in figure.axes:
+            label_evenly(axes, labels[::-1] if axis == "alpha" else labels)
+    return figure
+
+
+def _panels(blank: Panel) -> list[Panel]:
+    return [
+        replace(blank, y=y, y_label=label, exact="paths_exact" if "path" in y else None)
         for y, label in _MEASURES.items()
     ]
-    figure = plot(table, panels, along=[axis])
-    if evenly:
-        endless = "frozen" if axis == "iterations" else "∞"
-        for axes in figure.axes:
-            axes.set_xticks(
-                range(len(values)), [f"{value:g}".replace("inf", endless) for value in values]
-            )
-    return figure

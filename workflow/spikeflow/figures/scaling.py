@@ -3,8 +3,8 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from spikeflow.figures.panels import Look, add_legend
-from spikeflow.figures.style import palette
+from spikeflow.figures.key import Key
+from spikeflow.figures.style import INK, Look
 
 
 def scaling(timings: pd.DataFrame, stage: str, unit: str) -> Figure:
@@ -12,7 +12,7 @@ def scaling(timings: pd.DataFrame, stage: str, unit: str) -> Figure:
     rows = timings[timings.stage == stage]
     cores, first = rows.cores.iloc[0], rows.iloc[0]
     gain = rows.threads.clip(upper=cores)
-    measured: Look = {"color": palette(1)[0], "marker": "o"}
+    measured: Look = {"color": INK, "marker": "o"}
     ideal: Look = {"color": "0.55", "linestyle": "--"}
     figure = Figure(figsize=(7, 2.7))
     times, rates = figure.subplots(1, 2)
@@ -32,8 +32,6 @@ def scaling(timings: pd.DataFrame, stage: str, unit: str) -> Figure:
     figure.suptitle(
         f"{stage.capitalize()}: {first.neurons:,} neurons, {millions:.0f} million {unit}"
     )
-    add_legend(
-        figure,
-        {"measured": measured, f"perfect scaling on {cores} core{'s' * int(cores > 1)}": ideal},
-    )
+    perfect_label = f"perfect scaling on {cores} core{'s' * int(cores > 1)}"
+    Key({"measured": measured, perfect_label: ideal}).add_to(figure)
     return figure

@@ -1,178 +1,142 @@
-"""Draw one panel: its lines, their bands over replicates, and its axes."""
+"""Draw one series: its line, its replicates or their band, and its marks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from spikeflow.figures.style import MARKERS, palette
-from spikeflow.tables.summary import confidence_interval
+from spikeflow.figures.graphs import ENDINGS
+from spikeflow.figures.key import Key
+from spikeflow.figures.panel import Panel
+from spikeflow.figures.parameters import evenly_chosen
+from spikeflow.figures.replicates import summarised
+from spikeflow.figures.style import INK, Look
 
-ESTIMATE = "estimate from sampled sources"
-BOUNDS = "proven bounds on the diameter"
-_DASHES = ("-", "--", ":", "-.")
-_MOST_MARKERS = 30
-
-Look = dict[str, Any]  # keyword arguments of a line
-
-
-@dataclass(frozen=True)
-class Panel:
-    """y against x, as a line for each point of the sweep and each value of the column `split`."""
-
-    x: str
-    y: str
-    x_label: str
-    y_label: str
-    log: str = ""  # which of x and y
-    whole: str = ""  # which of x and y have whole-number ticks
-    where: str | None = None  # a pandas query
-    split: str | None = None
-    by: str | None = None  # what replicates are matched on, if their x differs
-    exact: str | None = None  # a column that is false where y is an estimate
-    spread: str | None = None  # a column of standard deviations, drawn as bars
-    fill: str | None = None  # what y is at an x that a replicate lacks: "zero", or as in a "tail"
-    reference: float | None = None  # a level to mark
-    draw: Callable[[Axes, pd.DataFrame, Look], None] | None = None  # in place of the line
-    overlay: Callable[[Axes, pd.DataFrame, Look], None] | None = None  # besides the line
+_FEW = 9  # replicates that are drawn one by one
+_MOST_MARKERS, _MOST_MARKS, _MARKS_ON_A_CURVE = 20, 30, 3
+_MOST_LARGE_DOTS, _MOST_VECTOR_DOTS = 300, 3000
+_OUTLINE: Look = {"linestyle": "", "fillstyle": "none", "markeredgewidth": 0.6, "zorder": 3}
+_MARKS: dict[str, tuple[str, Look]] = {
+    "estimated": ("estimate from sampled sources", {"marker": "o", "markersize": 7.5}),
+    "unfrozen": (f"has a run that {ENDINGS['unfrozen']}", {"marker": "x", "markersize": 7}),
+    "unmoved": (f"has a run that {ENDINGS['unmoved']}", {"marker": "s", "markersize": 7.5}),
+}
+_DOT: Look = {"linestyle": "", "marker": "o", "markersize": 2.4, "markeredgewidth": 0, "alpha": 0.5}
+_BAND: Look = {"alpha": 0.25, "linewidth": 7, "solid_capstyle": "butt"}
 
 
-def draw_panel(
-    axes: Axes, table: pd.DataFrame, panel: Panel, looks: dict[str, Look]
-) -> dict[str, Look]:
-    """Returns the entries that the legend needs besides the colours."""
-    legend: dict[str, Look] = {}
-    splits = list(table[panel.split].unique()) if panel.split else [None]
-    for index, split in enumerate(splits):
-        style: Look = {"linestyle": _DASHES[index % len(_DASHES)]}
-        if split is not None and len(looks) == 1:  # colour is free to repeat what the dashes say
-            style |= {"color": palette(len(splits))[index], "marker": MARKERS[index]}
-        if split is not None:
-            legend[str(split)] = {"color": "0.25"} | style
-        rows = table[table[panel.split] == split] if panel.split else table
-        for name, series in rows.groupby("_colour", sort=False):
-            if panel.draw:
-                panel.draw(axes, series, looks[name] | style)
-            elif panel.y == "diameter":
-                if _draw_diameters(axes, series, panel, looks[name] | style):
-                    legend[BOUNDS] = {
-                        "color": "0.25",
-                        "marker": "|",
-                        "markersize": 10,
-                        "linestyle": "",
-                    }
-            elif _draw_line(axes, series, panel, looks[name] | style):
-                legend[ESTIMATE] = _ring("0.25")
-            if panel.overlay:
-                panel.overlay(axes, series, looks[name] | style)
-    if panel.reference is not None and len(table.dropna(subset=panel.y)):
-        axes.axhline(panel.reference, color="0.5", linewidth=0.7, zorder=1)
-    _finish(axes, panel)
-    return legend
+def draw_series(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key: Key) -> None:
+    """Draw the rows that have a value, and tell the key of the others."""
+    series = series.assign(estimated=series[panel.exact].eq(False) if panel.exact else False)
+    lacking = series[panel.y].isna()
+    if panel.y == "diameter":
+        bounded = series.diameter_lower < series.diameter_upper
+        _draw_bounds(axes, series[bounded], panel, look, key)
+        lacking &= ~bounded
+    if not panel.levels:
+        lacking |= series[panel.x].isna()
+    key.undefined(panel.y_label, series.graph_id[lacking])
+    series = series.dropna(subset=panel.y)
+    placed, unplaced = series.dropna(subset=panel.x), series[series[panel.x].isna()]
+    if len(placed) and panel.x == "neurons" and placed.grouped.any():
+        # Networks of different sizes have no x in common to be averaged at.
+        draw_dots(axes, placed.neurons, placed[panel.y], look)
+        key.marks["one graph"] = _DOT | {"color": INK}
+        draw_marks(axes, placed, placed.neurons, placed[panel.y], key)
+    elif len(placed):
+        _draw_line(axes, placed, panel, look, key)
+    if len(unplaced) and panel.levels:
+        _draw_level(axes, unplaced, panel, look, key)
 
 
-def _draw_line(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look) -> bool:
-    """Returns whether the line is an estimate anywhere."""
-    series = series.dropna(subset=[panel.x, panel.y])
-    series = series[series[panel.x] > 0] if "x" in panel.log else series
-    place = series[panel.by or panel.x].fillna(0)
-    values = (
-        series.groupby([place, series.replicate.fillna(0)])[panel.y].mean().unstack()
-    )  # a row for each x
-    if panel.fill:
-        values = (values.bfill() if panel.fill == "tail" else values).fillna(0)
-    if panel.fill == "zero" and "y" not in panel.log and len(values):  # let the line come down to 0
-        values.loc[values.index[-1] + 1] = 0
-    if "y" in panel.log:
-        values = values[values.mean(axis=1) > 0]
-
-    def mean_of(column: str) -> pd.Series:
-        return series[column].groupby(place).mean().reindex(values.index)
-
-    x = mean_of(panel.x).to_numpy(float) if panel.by else values.index.to_numpy(float)
-    y = values.mean(axis=1).to_numpy()
-    axes.plot(x, y, markevery=[] if len(x) > _MOST_MARKERS else None, **look)
-    if values.shape[1] > 1:
-        low, high = confidence_interval(values)
-        if panel.y_label.startswith("share"):
-            low, high = low.clip(lower=0), high.clip(upper=1)
-        low = np.maximum(low, y / 10) if "y" in panel.log else low
-        if len(x) == 1:
-            axes.vlines(x, low, high, color=look["color"], alpha=0.25, linewidth=8)
-        else:
-            axes.fill_between(x, low, high, color=look["color"], alpha=0.25, linewidth=0)
-    if panel.spread:
-        axes.errorbar(x, y, mean_of(panel.spread), fmt="none", ecolor=look["color"])
-    estimated = (mean_of(panel.exact) < 1).to_numpy() if panel.exact else np.zeros(len(x), bool)
-    axes.plot(x[estimated], y[estimated], **_ring(look["color"]))
-    return bool(estimated.any())
+def draw_dots(axes: Axes, x: Any, y: Any, look: Look) -> None:
+    """Small markers, which a PDF holds as an image if they are many."""
+    size = {"markersize": 1.4} if len(x) > _MOST_LARGE_DOTS else {}
+    dots = look | _DOT | size | {"marker": look.get("marker", "o"), "zorder": 1.8}
+    axes.plot(x, y, rasterized=len(x) > _MOST_VECTOR_DOTS, **dots)
 
 
-def _draw_diameters(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look) -> bool:
-    """A diameter is a whole number, so only equal ones are joined. Replicates span a band.
-
-    Returns whether any is only bounded, and so drawn as a bar.
-    """
-    series = series.assign(x=series.groupby(panel.by, dropna=False)[panel.x].transform("mean"))
-    known = series.dropna(subset="diameter")
-    spans = known.groupby("x").diameter.agg(
-        ["min", "max", lambda values: values.quantile(0.5, "lower")]
-    )
-    x, (low, high, median) = spans.index.to_numpy(), spans.to_numpy(float).reshape(-1, 3).T
-    level = median[1:] == median[:-1]
-    axes.hlines(median[1:][level], x[:-1][level], x[1:][level], color=look["color"], linewidth=1.2)
-    axes.plot(known.x, known.diameter, linestyle="", color=look["color"], marker=look["marker"])
-    if (low < high).any():
-        axes.vlines(x, low, high, color=look["color"], alpha=0.25, linewidth=6)
-    bounded = series[series.diameter_lower < series.diameter_upper]
-    if len(bounded):
-        bars = [np.zeros(len(bounded)), bounded.diameter_upper - bounded.diameter_lower]
-        axes.errorbar(
-            bounded.x, bounded.diameter_lower, bars, fmt="none", ecolor=look["color"], capsize=3
-        )
-    return bool(len(bounded))
+def draw_marks(
+    axes: Axes, flags: pd.DataFrame, x: Any, y: Any, key: Key, curve: bool = False, **placing: Any
+) -> None:
+    """Mark the flagged points. Along a `curve` of the same graphs, a few marks say as much."""
+    for flag, (label, shape) in _MARKS.items():
+        if flag in flags and len(flagged := np.flatnonzero(flags[flag])):
+            most = _MARKS_ON_A_CURVE if curve and flags[flag].all() else _MOST_MARKS
+            if len(flagged) > most == _MOST_MARKS:
+                key.notes.append(f"Where marks would crowd, a series has only {most} of them.")
+            chosen = evenly_chosen(flagged, most)
+            key.marks[label] = _OUTLINE | shape | {"color": "0.1"}
+            axes.plot(np.asarray(x)[chosen], np.asarray(y)[chosen], **key.marks[label], **placing)
 
 
-def _ring(colour: Any) -> Look:
-    return {
-        "color": colour,
-        "marker": "o",
-        "markersize": 7.5,
-        "fillstyle": "none",
-        "linestyle": "",
-        "markeredgewidth": 0.6,
-    }
+def _draw_line(
+    axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key: Key, **placing: Any
+) -> pd.DataFrame:
+    """Returns the points of the line."""
+    points = summarised(series, panel, list(_MARKS))
+    x, y = points.x.to_numpy(float), points.y.to_numpy(float)
+    plot = partial(axes.plot, **placing)
+    if panel.y == "diameter":  # a whole number, so a slope would claim values in between
+        plot(x, y, **look | {"linestyle": ""})
+        level = y[1:] == y[:-1]
+        axes.hlines(y[1:][level], x[:-1][level], x[1:][level], color=look["color"], linewidth=1.2)
+        key.notes += ["Only equal diameters are joined."] * int(len(x) > 1)
+    else:
+        plot(x, y, markevery=[] if len(x) > _MOST_MARKERS else None, **look)
+    if points.graphs.max() > 1:
+        _draw_replicates(axes, series, points, panel, {"color": look["color"]} | placing, key)
+    if panel.spread and points.spread.notna().any():
+        # One-sided, since a ratio less its deviation can be below 0.
+        bars = np.column_stack([y, y + points.spread, np.full(len(y), np.nan)])
+        plot(x.repeat(3), bars.ravel(), color=look["color"], linewidth=0.7)
+        key.marks["1 sd over null samples, upward"] = _bar()
+    draw_marks(axes, points, x, y, key, not series.graph_id.is_unique, **placing)
+    return points
 
 
-def _finish(axes: Axes, panel: Panel) -> None:
-    """Label the axes, and set their scales and ticks."""
-    axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
-    if not np.isfinite(axes.dataLim.get_points()).all():
-        axes.text(
-            0.5, 0.5, "no values in this sweep", ha="center", color="0.4", transform=axes.transAxes
-        )
+def _draw_replicates(
+    axes: Axes, series: pd.DataFrame, points: pd.DataFrame, panel: Panel, look: Look, key: Key
+) -> None:
+    what = "graph" if series.grouped.any() else "replicate"
+    middle = "Diameters are medians" if panel.y == "diameter" else "Markers and lines are means"
+    key.notes.append(f"{middle} over {what}s.")
+    if points.graphs.max() <= _FEW:
+        draw_dots(axes, series[panel.x], series[panel.y], look)
+        key.marks[f"one {what}"] = _DOT | {"color": INK}
         return
-    for name, axis in (("x", axes.xaxis), ("y", axes.yaxis)):
-        if name in panel.log:
-            axes.set(**{f"{name}scale": "log"})
-            low, high = axis.get_view_interval()
-            if high < 300 * low:  # powers of ten alone would leave few labels
-                axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 40 * low else (1, 3)))
-                axis.set_major_formatter(FuncFormatter(_short))
-                axis.set_minor_formatter(NullFormatter())
-        elif name in panel.whole:
-            axis.set_major_locator(
-                MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
-            )
-            axis.set_major_formatter(FuncFormatter(_short))
+    if len(points) == 1:
+        axes.plot(points.x.repeat(2), points[["low", "high"]].iloc[0], **look, **_BAND)
+    elif panel.y == "diameter":
+        axes.vlines(points.x, points.low, points.high, **look, alpha=0.25, linewidth=5)
+    else:
+        axes.fill_between(points.x, points.low, points.high, **look, alpha=0.25, linewidth=0)
+    key.marks[f"middle 95% of {what}s"] = _BAND | {"color": INK}
 
 
-def _short(value: float, _: object = None) -> str:
-    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if abs(value) >= size:
-            return f"{value / size:g}{suffix}"
-    return f"{value:g}".replace("-", "−")
+def _draw_level(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key: Key) -> None:
+    """A line across the panel. Its marker is beyond the axis, where it cannot be read as an x, and
+    staggered, so that equal ones all show."""
+    placed = series.assign(**{panel.x: 1.03 + 0.03 * (series.series_id % 4)})
+    placing = {"transform": axes.get_yaxis_transform(), "clip_on": False}
+    points = _draw_line(axes, placed, panel, look, key, **placing)
+    dashes = look.get("linestyle", "-")
+    axes.axhline(points.y.iloc[0], color=look["color"], linestyle=dashes, linewidth=0.6, zorder=1.7)
+    key.notes.append(f"Graphs that have no {panel.x_label} are level lines, marked at the right.")
+
+
+def _draw_bounds(axes: Axes, bounded: pd.DataFrame, panel: Panel, look: Look, key: Key) -> None:
+    if len(bounded):
+        bars = bounded.drop_duplicates([panel.x, "diameter_lower", "diameter_upper"])
+        heights = [np.zeros(len(bars)), bars.diameter_upper - bars.diameter_lower]
+        axes.errorbar(
+            bars[panel.x], bars.diameter_lower, heights, fmt="none", ecolor=look["color"], capsize=3
+        )
+        draw_marks(axes, bounded, bounded[panel.x], bounded.diameter_lower, key)
+        key.marks["proven bounds on the diameter"] = _bar()
+
+
+def _bar() -> Look:
+    return {"color": INK, "marker": "|", "markersize": 10, "linestyle": "", "markeredgewidth": 0.8}

@@ -1,4 +1,4 @@
-"""One style for every figure: colour-blind safe, sized for a printed page."""
+"""One style for every figure, sized for a printed page."""
 
 from pathlib import Path
 from typing import Any
@@ -8,15 +8,16 @@ from matplotlib.figure import Figure
 
 from spikeflow.storage.atomic import whole_file
 
-MARKERS = "osD^vPX*"
-_COLOURS = [sns.color_palette("colorblind")[index] for index in (0, 3, 2, 4, 1, 9, 5, 7)]
+Look = dict[str, Any]  # keyword arguments of a line
+
+FONT = "DejaVu Sans"
+INK = "0.25"  # for what belongs to no one series
 _DPI, _MOST_PIXELS = 300, 9000
 
 sns.set_theme(
     "paper",
     "ticks",
-    _COLOURS,
-    font="DejaVu Sans",
+    font=FONT,
     rc={
         "axes.spines.top": False,
         "axes.spines.right": False,
@@ -35,16 +36,6 @@ sns.set_theme(
         "pdf.fonttype": 42,  # journals refuse Type 3 fonts
     },
 )
-
-
-def palette(count: int) -> list[Any]:
-    """Distinct colours, or a sequence from dark to light when there are too many for that."""
-    return _COLOURS[:count] if count <= len(_COLOURS) else list(sns.color_palette("viridis", count))
-
-
-def plain(text: str) -> str:
-    """Users' text, shown as typed and not as mathematics."""
-    return text.replace("$", r"\$")
 
 
 def save(figure: Figure, stem: Path) -> None:

@@ -90,8 +90,9 @@ def _shape_claims(runs: pd.DataFrame, lengths: pd.DataFrame) -> Iterator[Row]:
     yield _claim(
         "Paths are longer at α = -3.5 than at -2.5 (least gap)", None, gap, "above 0", gap > 0
     )
-    shares = lengths.groupby(["alpha", "radius", "replicate"]).share
-    top_three = float(shares.agg(lambda share: share.nlargest(3).sum()).min())
+    graph = ["alpha", "radius", "replicate"]
+    commonest = lengths[[*graph, "share"]].sort_values("share", ascending=False).groupby(graph)
+    top_three = float(commonest.head(3).groupby(graph).share.sum().min())
     text = "Three path lengths hold nearly all pairs (least share)"
     yield _claim(
         text,

@@ -33,9 +33,14 @@ TABLE_1 = (
 
 def at_paper_settings(table: pd.DataFrame) -> pd.DataFrame:
     """The rows at the paper's parameters: run until frozen, or else as long as the author did."""
+    matches = pd.Series(True, table.index)
     for axis in AXES:
-        if axis.name not in ("radius", "iterations"):
-            table = table[table[axis.name].isin(PAPER.get(axis.name, [axis.default]))]
+        values = table[axis.name]
+        if axis.name not in PAPER:  # it is missing where it does not apply
+            matches &= values.isna() | values.isin([axis.default])
+        elif axis.name not in ("radius", "iterations"):
+            matches &= values.isin(PAPER[axis.name])
+    table = table[matches]
     frozen, authors = (table[table.iterations == str(each)] for each in PAPER["iterations"])
     return frozen if len(frozen) else authors
 

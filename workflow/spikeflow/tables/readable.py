@@ -1,48 +1,66 @@
 """Tables for people: CSV, Markdown, LaTeX and HTML."""
 
 import html
-import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from pyarrow.csv import CSVWriter
 from tabulate import tabulate
 
 from spikeflow.basics.values import spell
-from spikeflow.storage.atomic import write_text
+from spikeflow.storage.atomic import whole_file, write_text
 from spikeflow.storage.schemas import POINT
+from spikeflow.tables.text import for_latex, for_markdown, for_spreadsheets, visible
 
+MOST_ROWS = 5000  # in Markdown, LaTeX and HTML
 _STYLE = (
     "<style>body{font:15px sans-serif;margin:2em}table{border-collapse:collapse}"
     "td,th{padding:.25em .7em;border-bottom:1px solid #ccc}</style>"
 )
 
+Cells = list[list[str]]  # the headings, then the rows
+
 
 def write_readable(
     stem: Path, table: pa.Table, caption: str, formats: str, headings: dict[str, str] | None = None
 ) -> None:
-    """Write each of `formats`, such as "csv md". CSV keeps every digit; the others round."""
-    names = [(headings or {}).get(name, name.replace("_", " ")) for name in table.column_names]
-    cells = [[_cell(key, value) for key, value in row.items()] for row in table.to_pylist()]
-    align = ["left" if field.type == pa.string() else "right" for field in table.schema]
-
-    def render(style: str, rows: list[list[str]] = cells) -> str:
-        return str(
-            tabulate(rows, names, style, disable_numparse=True, colalign=align if rows else None)
+    """Write each of `formats`, such as "csv md". CSV keeps every row and digit; the others round,
+    and say so if they stop at MOST_ROWS."""
+    if len(table) > MOST_ROWS:
+        caption += (
+            f" These are the first {MOST_ROWS:,} of {len(table):,} rows:"
+            f" {stem.name}.parquet has them all."
         )
-
+    caption = visible(caption)
+    align = ["left" if field.type == pa.string() else "right" for field in table.schema]
+    cells = [[(headings or {}).get(name, name.replace("_", " ")) for name in table.column_names]]
+    for row in table.slice(0, MOST_ROWS).to_pylist():
+        cells.append([_cell(column, value) for column, value in row.items()])
     for suffix in formats.split():
+        path = stem.with_suffix(f".{suffix}")
         if suffix == "csv":
-            text = table.to_pandas(integer_object_nulls=True).to_csv(index=False)
+            write_csv(path, [table], table.schema)
         elif suffix == "md":
-            escaped = [[_escape(cell) for cell in row] for row in cells]
-            text = f"{caption}\n\n{render('pipe', escaped)}\n"
+            write_text(path, _markdown(cells, align, caption))
         elif suffix == "tex":
-            text = f"% {caption}\n% Needs \\usepackage{{booktabs}}.\n{render('latex_booktabs')}\n"
+            write_text(path, _latex(cells, align, caption))
         else:
-            head = f'<!doctype html><meta charset="utf-8"><title>{stem.name}</title>'
-            text = f"{head}{_STYLE}\n<p>{html.escape(caption)}</p>\n{render('html')}\n"
-        write_text(stem.with_suffix(f".{suffix}"), text)
+            write_text(path, _html(cells, align, caption, stem.name))
+
+
+def write_csv(path: str | Path, batches: Iterable[pa.Table], schema: pa.Schema) -> None:
+    """Write every row and digit, holding one batch at a time."""
+    with whole_file(path) as file, CSVWriter(file, schema) as writer:
+        for batch in batches:
+            columns = [
+                for_spreadsheets(batch[field.name])
+                if field.type == pa.string()
+                else batch[field.name]
+                for field in schema
+            ]
+            writer.write_table(pa.table(columns, schema=schema))
 
 
 def without_constants(table: pa.Table) -> tuple[pa.Table, str]:
@@ -64,8 +82,38 @@ def _cell(column: str, value: Any) -> str:
         return ""
     if isinstance(value, float) and column not in POINT.names:
         return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
-    return spell(value)
+    return visible(spell(value))
 
 
-def _escape(text: str) -> str:
-    return re.sub(r"([\\|*_`<>\[\]$&])", r"\\\1", text)
+def _tabulated(cells: Cells, align: list[str], style: str) -> str:
+    names, *rows = cells
+    return str(
+        tabulate(rows, names, style, disable_numparse=True, colalign=align if rows else None)
+    )
+
+
+def _markdown(cells: Cells, align: list[str], caption: str) -> str:
+    escaped = [[for_markdown(cell) for cell in row] for row in cells]
+    return f"{for_markdown(caption)}\n\n{_tabulated(escaped, align, 'pipe')}\n"
+
+
+def _html(cells: Cells, align: list[str], caption: str, title: str) -> str:
+    head = f'<!doctype html><meta charset="utf-8"><title>{html.escape(title)}</title>{_STYLE}'
+    body = _tabulated(cells, align, "html")  # this style escapes the cells
+    return f"{head}\n<p>{html.escape(caption)}</p>\n{body}\n"
+
+
+def _latex(cells: Cells, align: list[str], caption: str) -> str:
+    names, *rows = (" & ".join(map(for_latex, row)) + r" \\" for row in cells)
+    lines = [
+        f"% {caption}",
+        r"% Needs \usepackage{booktabs}.",
+        rf"\begin{{tabular}}{{{''.join(side[0] for side in align)}}}",
+        r"\toprule",
+        names,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,87 @@
+"""One colour for one thing. It follows from the whole sweep, and so is alike in every figure."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import seaborn as sns
+from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex
+
+from spikeflow.figures.parameters import AXIS, ordered_values
+from spikeflow.figures.style import Look
+
+FIG2_RADII = (6.5, 7.5, 10, 12.5, 15)
+MOST_VALUES = 7  # of one parameter, that colours can tell apart
+
+# Each parameter has a ramp of its own. Markers repeat what colours say, for print in grey.
+_RAMPS = {
+    "alpha": ("#0173b2", "#7b5ea7", "#d55e00"),
+    "radius": ("#4b0a5e", "#4a3aa8", "#2a6f9e", "#17877f", "#5fb84f", "#f0c000", "#b8860b"),
+    "threshold": ("#3b0f70", "#c0397a", "#f5a142"),
+}
+_MARKERS = "os^Dv<P"
+_NETWORKS = [
+    {"color": colour, "marker": marker}
+    for colour, marker in zip(
+        ("#029e73", "#cc78bc", "#56b4e9", "#7a4b22", "#ff8c69", "#8f9a27"), "pXd>h*", strict=True
+    )
+]
+_MEASURED = [
+    {"color": colour, "marker": marker, "markersize": 6}
+    for colour, marker in zip(
+        ("#000000", "#b2003c", "#8c8c8c", "#006b6b", "#2b2bd9"), "*Xdp^", strict=True
+    )
+]
+
+
+class Colours:
+    """The looks of a sweep's parameter values, of its users' networks, and of measured graphs."""
+
+    def __init__(self, runs: pd.DataFrame, measured: Sequence[str] = ()) -> None:
+        self._runs = runs
+        self._positions: dict[str, pd.Series] = {}
+        self.networks = _named(ordered_values(runs, "network"), _NETWORKS, "{}", "your {} networks")
+        self.measured = _named(sorted(measured), _MEASURED, "{} (measured)", "{} measured graphs")
+
+    def of_value(self, axis: str, value: Any) -> Look:
+        """The look of one value of a parameter."""
+        positions = self._along_ramp(axis)
+        return {
+            "color": to_hex(_ramp(axis)(float(positions[value]))),
+            "marker": _MARKERS[positions.index.get_loc(value) % len(_MARKERS)],
+        }
+
+    def most_distinct(self, axis: str, values: list[Any]) -> list[Any]:
+        """As many of the values as their colours can tell apart."""
+        if len(values) <= MOST_VALUES:
+            return values
+        positions = self._along_ramp(axis)[values]
+        return [(positions - each).abs().idxmin() for each in np.linspace(0, 1, MOST_VALUES)]
+
+    def _along_ramp(self, axis: str) -> pd.Series:
+        """Values are spaced by rank, but Fig. 2's radii are kept well apart."""
+        if axis not in self._positions:
+            values = ordered_values(self._runs, axis)
+            stops = {0, len(values) - 1}
+            if axis == "radius" and set(FIG2_RADII) <= set(values):
+                stops |= {values.index(radius) for radius in FIG2_RADII}
+            positions = np.interp(range(len(values)), sorted(stops), np.linspace(0, 1, len(stops)))
+            self._positions[axis] = pd.Series(positions, values)
+        return self._positions[axis]
+
+
+def _named(names: list[str], looks: list[Any], one: str, group: str) -> dict[str, tuple[str, Look]]:
+    """Each name's label and look. Names that outnumber the looks share the first, as a group."""
+    if len(names) > len(looks):
+        return dict.fromkeys(names, (group.format(f"{len(names):,}"), looks[0]))
+    return {name: (one.format(name), look) for name, look in zip(names, looks, strict=False)}
+
+
+def _ramp(axis: str) -> Colormap:
+    if axis in _RAMPS:
+        return LinearSegmentedColormap.from_list(axis, _RAMPS[axis])
+    start = 3 * list(AXIS).index(axis) / len(AXIS)
+    return sns.cubehelix_palette(
+        start=start, rot=0.9, hue=1.6, dark=0.2, light=0.7, reverse=True, as_cmap=True
+    )

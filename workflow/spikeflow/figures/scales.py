@@ -1,0 +1,81 @@
+"""Scales and ticks that leave out nothing that was drawn."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
+
+from spikeflow.figures.key import Key
+from spikeflow.figures.panel import Panel
+from spikeflow.figures.parameters import evenly_chosen
+
+_MOST_TICKS, _MOST_DECADES = 6, 8
+
+
+def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
+    """Finish a set of axes that share their scales."""
+    for axes in sharing:
+        axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
+        if not np.isfinite(axes.dataLim.intervaly).all():
+            axes.text(0.5, 0.5, "no values", ha="center", color="0.4", transform=axes.transAxes)
+    first = sharing[0]
+    for index, (name, axis) in enumerate((("x", first.xaxis), ("y", first.yaxis))):
+        ends = np.array([axes.dataLim.get_points()[:, index] for axes in sharing])
+        low, high = ends[:, 0].min(), ends[:, 1].max()
+        least_positive = min(axes.dataLim.minpos[index] for axes in sharing)
+        if low > high:
+            axis.set_major_locator(NullLocator())
+        elif low == high and name not in panel.whole:  # other ticks could be impossible values
+            axis.set_ticks([low], [_short(float(f"{low:.4g}"))])
+        elif name in panel.log and low > 0:
+            first.set(**{f"{name}scale": "log"})
+            _log_ticks(axis)
+        elif name in panel.log and high > 10 * least_positive:
+            _log_with_zero(first, name, low, high, least_positive)
+            key.notes.append("A logarithmic axis that shows 0 is linear next to it.")
+        elif name in panel.whole:
+            axis.set_major_locator(
+                MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
+            )
+            axis.set_major_formatter(FuncFormatter(_short))
+
+
+def _log_ticks(axis: Axis) -> None:
+    low, high = axis.get_view_interval()
+    if high < 3 * low:
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    elif high < 300 * low:  # powers of ten alone would leave few labels
+        axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 40 * low else (1, 3)))
+    else:
+        axis.set_minor_locator(NullLocator())
+        return
+    axis.set_major_formatter(FuncFormatter(_short))
+    axis.set_minor_formatter(NullFormatter())
+
+
+def _log_with_zero(axes: Axes, name: str, low: float, high: float, least_positive: float) -> None:
+    """Logarithmic in both directions from a linear stretch around 0."""
+    least, most = np.floor(np.log10([least_positive, max(high, -low)]))
+    least = max(least, most - _MOST_DECADES)  # or rounding errors would fill the axis
+    step = np.ceil((most - least + 1) / (_MOST_TICKS if low == 0 else _MOST_TICKS / 2))
+    powers = 10 ** np.arange(least, most + 1, step)
+    getattr(axes, f"set_{name}scale")("symlog", linthresh=powers[0], linscale=0.7 * step)
+    axis = getattr(axes, f"{name}axis")
+    axis.set_ticks([tick for tick in (*-powers, 0, *powers) if low <= tick <= high])
+    axis.set_minor_locator(NullLocator())
+    axes.autoscale(axis=name)  # type: ignore[arg-type]
+
+
+def label_evenly(axes: Axes, labels: list[str]) -> None:
+    """Name the places 0, 1, 2, ... along x, or some of them."""
+    places = evenly_chosen(range(len(labels)), _MOST_TICKS + 1)
+    axes.set_xticks(places, [labels[place] for place in places])
+
+
+def _short(value: float, _: object = None) -> str:
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:g}{suffix}"
+    return f"{value:g}".replace("-", "−")
