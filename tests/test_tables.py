@@ -1,26 +1,40 @@
-"""Verdicts and figures, on planted tables."""
+"""Verdicts, summaries and the tables for people, on planted rows."""
+
+import csv
+from html.parser import HTMLParser
+from itertools import product
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import stats
 
 from spikeflow.basics.arrow import table_of
-from spikeflow.figures.paths import average_path_length, diameter, distributions
-from spikeflow.storage.schemas import PATH_LENGTHS, RUNS
-from spikeflow.sweep.config import Sweep
+from spikeflow.basics.parameters import ANY, AXES, GENERATED
+from spikeflow.storage.schemas import PATH_LENGTHS, RUNS, SUMMARY
 from spikeflow.tables.claims import DIFFERS, HOLDS, NOT_COVERED, claim_rows
-from spikeflow.tables.summary import summary_rows
+from spikeflow.tables.readable import MOST_ROWS, without_constants, write_csv, write_readable
+from spikeflow.tables.summary import summary_table
 
 
-def planted(config, measures):
+def points(**values):
+    """Every combination of the values, with the other parameters at their defaults. A user's
+    network lacks those that make a network."""
+    given = {"radius": 5, "alpha": -2.5} | values
+    made = ANY if "network" in values else GENERATED
+    defaults = {axis.name: axis.default for axis in AXES if axis.only_for <= made}
+    grid = defaults | {"seed": 1, "replicate": 0} | (values if "network" in values else given)
+    lists = [each if isinstance(each, list | range) else [each] for each in grid.values()]
+    return [dict(zip(grid, each, strict=True)) for each in product(*lists)]
+
+
+def planted(points, measures=lambda _: {}):
+    """A runs table."""
     rows = []
-    for point in Sweep.parse(config).points:
-        row = (
-            point
-            | {"neurons": int(126 * point["radius"] ** 2), "paths_exact": True}
-            | measures(point)
-        )
+    for point in points:
+        size = {"neurons": int(126 * point.get("radius", 1) ** 2), "paths_exact": True}
+        row = point | size | measures(point)
         for bound in (
             "average_path_length_low",
             "average_path_length_high",
@@ -53,69 +67,108 @@ def verdict(runs, words):
     ],
 )
 def test_a_bound_holds_only_where_it_was_put_to_the_test(config, average, expected):
-    runs = planted(config, lambda _: {"average_path_length": average})
+    runs = planted(points(alpha=-3.5, **config), lambda _: {"average_path_length": average})
     assert verdict(runs, "at most 4, up to 58k neurons, at α = -3.5") == expected
 
 
 def test_table1_verdicts_follow_the_tolerance():
     for value, expected in ((0.2470, HOLDS), (0.2490, DIFFERS)):
-        runs = planted({"radius": 5}, lambda _, value=value: {"clustering_closed": value})
+        runs = planted(points(), lambda _, value=value: {"clustering_closed": value})
         assert verdict(runs, "(radius 5): clustering") == expected
         assert verdict(runs, "(radius 10): clustering") == NOT_COVERED
 
 
-def test_summary_is_students_interval():
-    values = [0.2, 0.25, 0.33]
+def test_the_three_commonest_lengths_are_those_of_each_graph():
+    shares = {0: [0.01, 0.3, 0.6, 0.09], 1: [0.2, 0.1, 0.4, 0.3]}
+    graphs = points(replicate=[0, 1])
+    rows = [point | {"share": share} for point in graphs for share in shares[point["replicate"]]]
+    claims = claim_rows(planted(graphs), table_of(PATH_LENGTHS, rows).to_pandas())
+    (row,) = [row for row in claims if "Three path lengths" in row["claim"]]
+    assert (row["measured"], row["verdict"]) == (pytest.approx(0.9), DIFFERS)
+
+
+def test_summary_is_students_interval_at_each_point():
+    values = {None: [0.2, 0.25, 0.33], "worm": [0.5, None, 0.9], "fly": [None, 0.4, None]}
+    graphs = points(replicate=range(3)) + points(network=["worm", "fly"], replicate=range(3))
     runs = planted(
-        {"radius": 5, "alpha": -2.5, "replicates": 3},
-        lambda p: {"clustering": values[p["replicate"]]},
+        sorted(graphs, key=lambda point: point["replicate"]),
+        lambda p: {
+            "clustering": values[p.get("network")][p["replicate"]],
+            "paths_exact": (p.get("network"), p["replicate"]) != ("worm", 1),
+        },
     )
-    row = pd.DataFrame(summary_rows(runs)).set_index("measure").loc["clustering"]
-    assert (row.ci_low, row.ci_high) == pytest.approx(
-        tuple(stats.ttest_1samp(values, 0).confidence_interval())
-    )
-
-
-def test_figures_average_only_replicates():
-    def average(point):
-        return point["radius"] - point["alpha"] + 10 * point["beta"] + 100 * point["threshold"]
-
-    config = {"radius": [5, 10], "beta": [1, 2], "threshold": [1, 2], "replicates": 3}
-    runs = planted(config, lambda p: {"average_path_length": average(p) + (p["replicate"] - 1) / 8})
-    figure = average_path_length(runs)
-    drawn = [y for axes in figure.axes for line in axes.lines for y in line.get_ydata()]
-    assert sorted(drawn) == sorted(map(average, Sweep.parse(config | {"replicates": 1}).points))
-    assert len({axes.get_title() for axes in figure.axes}) == 4
-    assert all(len(axes.collections) == 2 for axes in figure.axes)  # a band for each α
-
-
-def test_a_length_that_a_replicate_lacks_counts_as_zero():
-    first, second = Sweep.parse({"radius": 5, "alpha": -2.5, "replicates": 2}).points
-    rows = [
-        first | {"length": 0, "share": 1.0},
-        second | {"length": 0, "share": 0.6},
-        second | {"length": 1, "share": 0.4},
+    summary = summary_table(runs)
+    assert summary.schema == SUMMARY
+    rows = {(row["network"], row["measure"]): row for row in summary.to_pylist()}
+    for network in (None, "worm"):
+        known, row = list(filter(None, values[network])), rows[network, "clustering"]
+        assert [row[name] for name in ("replicates", "mean", "sd", "ci_low", "ci_high")] == (
+            pytest.approx(
+                [
+                    len(known),
+                    np.mean(known),
+                    np.std(known, ddof=1),
+                    *stats.ttest_1samp(known, 0).confidence_interval(),
+                ]
+            )
+        )
+    assert (rows["fly", "clustering"]["mean"], rows["fly", "clustering"]["ci_low"]) == (0.4, None)
+    assert (rows["fly", "energy"]["replicates"], rows["fly", "energy"]["mean"]) == (0, None)
+    assert [key for key, row in rows.items() if row["estimated"]] == [
+        ("worm", "average_path_length")
     ]
-    lengths = table_of(
-        PATH_LENGTHS, [row | {"neurons": 9, "paths_exact": True} for row in rows]
-    ).to_pandas()
-    assert distributions(lengths).axes[0].lines[0].get_ydata().tolist() == [0.8, 0.2, 0]
+    assert len(summary_table(runs[:0])) == 0
 
 
-def test_diameters_have_no_slopes_and_bounds_are_not_drawn_as_values():
-    known = {5: 3, 10: 4, 15: 4}
-    bounds = {"diameter_lower": 5, "diameter_upper": 8, "paths_exact": False}
-    runs = planted(
-        {"radius": [*known, 20], "alpha": -2.5},
-        lambda p: {"diameter": known[p["radius"]]} if p["radius"] in known else bounds,
+def test_csv_text_is_never_a_formula_and_numbers_keep_their_digits(tmp_path):
+    formulas, harmless = ["=1+1", "+1", "-2+3", "@SUM(A1)", " =1", "\t1"], ['a=1,"b"\nc', "线"]
+    table = pa.table({"network": formulas + harmless, "alpha": [-1 / 3] * 8, "count": [-1] * 8})
+    write_csv(tmp_path / "t.csv", iter([table[:3], table[3:]]), table.schema)
+    read = pd.read_csv(tmp_path / "t.csv", converters={"alpha": float})
+    assert read.network.tolist() == [f"'{each}" for each in formulas] + harmless
+    assert set(read.alpha) == {-1 / 3} and set(read["count"]) == {-1}
+    write_csv(tmp_path / "t.csv", [], table.schema)
+    assert pd.read_csv(tmp_path / "t.csv").columns.tolist() == table.column_names
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.text = set(), ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, _):
+        self.tags.add(tag)
+
+    def handle_endtag(self, tag):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def test_a_name_is_not_markup_in_a_cell_or_a_caption(tmp_path):
+    name = "[x]</script><b>|*$&%\n\\input"
+    table = pa.table({"network": [name], "mean": [-1.5]})
+    caption = without_constants(table)[1]
+    write_readable(tmp_path / "t", table, caption, "html md tex")
+    page, markdown, latex = (
+        (tmp_path / f"t.{suffix}").read_text("utf-8") for suffix in ("html", "md", "tex")
     )
-    figure = diameter(runs)
-    (axes,) = figure.axes
-    assert (
-        axes.lines[0].get_ydata().tolist() == [3, 4, 4] and axes.lines[0].get_linestyle() == "None"
-    )
-    segments = [segment for lines in axes.collections for segment in lines.get_segments()]
-    assert len(segments) == 2 and all((np.diff(segment, axis=0) == 0).any() for segment in segments)
-    assert (axes.get_yticks() % 1 == 0).all() and "bounds" in figure.legends[0].get_texts()[
-        -1
-    ].get_text()
+    assert not Page(page).tags & {"script", "b"}
+    assert Page(page).text.count(name.replace("\n", "[U+000A]")) == 2
+    assert markdown.count(r"\[x\]&lt;/script&gt;&lt;b&gt;\|\*\$&amp;%\[U+000A\]\\input") == 2
+    code = "".join(line for line in latex.splitlines() if not line.startswith("%"))
+    assert r"\input" not in code and r"{[}x{]}\textless{}/script" in code
+    assert r"\textbar{}{*}\$\&\%" in code
+
+
+def test_only_csv_has_every_row_and_the_others_say_so(tmp_path):
+    table = pa.table({"label": [f"row{number}." for number in range(MOST_ROWS + 1)]})
+    write_readable(tmp_path / "t", table, "Rows.", "csv html md tex")
+    with (tmp_path / "t.csv").open() as file:
+        assert len(list(csv.DictReader(file))) == MOST_ROWS + 1
+    for suffix in ("html", "md", "tex"):
+        text = (tmp_path / f"t.{suffix}").read_text("utf-8")
+        assert f"row{MOST_ROWS - 1}." in text and f"row{MOST_ROWS}." not in text
+        assert f"first {MOST_ROWS:,} of {MOST_ROWS + 1:,} rows" in text

@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from spikeflow.figures.graphs import POINT, numbered
+from spikeflow.figures.graphs import GRAPH_KEY, numbered
 from spikeflow.figures.key import Key, counted
 from spikeflow.figures.layout import Style
 from spikeflow.figures.panel import Panel
@@ -28,12 +28,14 @@ def analysis_figure(name: str, table: pd.DataFrame, runs: pd.DataFrame, note: st
     """`runs` gives the colours and the marks. If `table` has only some of the points, `note` must
     say so."""
     rows, panels, style = _DRAWINGS[name](table)
+    notes = [note]
     if name == "assortativity" and not note:  # the only one in which a graph can have no rows
-        simulated = table.dropna(subset="replicate")
-        if absent := len(runs) - len(simulated.drop_duplicates(POINT)):
-            note = f"Left out for having no edges: {counted(absent, 'graph')}."
-    ending = name == "evolution" and (table.replicate > 0).any()
-    return plot(rows, runs, panels, style, [note, "A run counts only until it ends." * int(ending)])
+        simulated = table.dropna(subset="replicate").drop_duplicates(GRAPH_KEY)
+        if absent := len(runs) - len(simulated):
+            notes.append(f"Left out for having no edges: {counted(absent, 'graph')}.")
+    if name == "evolution" and (table.replicate > 0).any():
+        notes.append("A replicate counts only until its run ends.")
+    return plot(rows, runs, panels, style, notes)
 
 
 def _small_world(table: pd.DataFrame) -> Drawing:
@@ -149,7 +151,7 @@ def _draw_support(axes: Axes, series: pd.DataFrame, look: Look, key: Key) -> Non
 
 def _cores(table: pd.DataFrame) -> Drawing:
     """The size of each core."""
-    panel = Panel("k", "core_share", "k", "share of neurons in the k-core", whole="x", fill="zero")
+    panel = Panel("k", "core_share", "k", "share in the k-core", whole="x", fill="zero")
     return table, [panel], _BY_THRESHOLD
 
 
@@ -166,7 +168,7 @@ def _assortativity(table: pd.DataFrame) -> Drawing:
         reference=0,
         levels=True,
     )
-    return table.assign(once=~table.duplicated(POINT)), [curve, coefficient], _BY_THRESHOLD
+    return table.assign(once=~table.duplicated(GRAPH_KEY)), [curve, coefficient], _BY_THRESHOLD
 
 
 def _spectrum(table: pd.DataFrame) -> Drawing:
@@ -200,7 +202,7 @@ def _tail(quantity: str, label: str, log: str, **more: Any) -> Panel:
 
 def _with_tails(table: pd.DataFrame) -> pd.DataFrame:
     """Add `tail`: the share at each row's value or above, for rows in ascending order."""
-    distribution = numbered(table, [*POINT, "quantity"])
+    distribution = numbered(table, [*GRAPH_KEY, "quantity"])
     return table.assign(
         tail=table.share[::-1].groupby(distribution[::-1]).cumsum().to_numpy()[::-1]
     )

@@ -6,8 +6,8 @@ import pandas as pd
 from spikeflow.basics.parameters import AXES, RUN
 from spikeflow.figures.key import counted
 
-POINT = ["network", *(axis.name for axis in AXES), "replicate"]
-_RUN = ["network", *(axis.name for axis in AXES if axis.level <= RUN), "replicate"]
+GRAPH_KEY = ["network", *(axis.name for axis in AXES), "replicate"]
+_RUN_KEY = ["network", *(axis.name for axis in AXES if axis.level <= RUN), "replicate"]
 ENDINGS = {"unfrozen": "did not freeze", "unmoved": "never moved"}
 
 
@@ -17,19 +17,19 @@ def numbered(table: pd.DataFrame, names: list[str]) -> np.ndarray:
 
 
 def graphs_of(table: pd.DataFrame, runs: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """A row for each graph, with its point and ENDINGS; and the graph of each of the table's rows."""
-    graph_of_row = numbered(table, POINT)
+    """A row for each graph, with its point and ENDINGS; and the graph of each row of `table`."""
+    graph_of_row = numbered(table, GRAPH_KEY)
     firsts = np.unique(graph_of_row, return_index=True)[1]
-    graphs = table[POINT].iloc[firsts].reset_index(drop=True)
+    graphs = table[GRAPH_KEY].iloc[firsts].reset_index(drop=True)
     ended = {"unfrozen": runs.stop_reason == "limit", "unmoved": runs.transfers == 0}
     for ending, chosen in ended.items():
-        graphs[ending] = _among(graphs[_RUN], runs.loc[chosen, _RUN])
+        graphs[ending] = _among(graphs[_RUN_KEY], runs.loc[chosen, _RUN_KEY])
     return graphs, graph_of_row
 
 
 def endings_note(graphs: pd.DataFrame) -> str:
     """Marks cannot show a run that has no value, so the runs are also counted."""
-    runs = graphs.dropna(subset="replicate").drop_duplicates(_RUN)
+    runs = graphs.dropna(subset="replicate").drop_duplicates(_RUN_KEY)
     counts = [f"{runs[name].sum():,} {what}" for name, what in ENDINGS.items() if runs[name].any()]
     return f"Of {counted(len(runs), 'run')} here, {' and '.join(counts)}." if counts else ""
 

@@ -6,17 +6,16 @@ users' networks: nothing else is ever averaged.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from spikeflow.figures.colours import Colours
+from spikeflow.figures.facets import few_facets, keeping, within
 from spikeflow.figures.graphs import ENDINGS, endings_note, graphs_of, numbered
 from spikeflow.figures.parameters import (
     AXIS,
     describe,
-    evenly_chosen,
     left_out,
     ordered_values,
     varying_axes,
@@ -69,9 +68,9 @@ def lay_out(
     graphs = every.assign(home=_homes(every, is_measured, colour_axis, beside))
     if colour_axis:
         distinct = colours.most_distinct(colour_axis, ordered_values(graphs, colour_axis))
-        graphs = _keeping(graphs, colour_axis, distinct)
+        graphs = keeping(graphs, colour_axis, distinct)
     faceted = ["home", *(axis for axis in varying if axis != colour_axis)]
-    graphs, facets = _few_facets(graphs, faceted, most_facets)
+    graphs, facets = few_facets(graphs, faceted, most_facets)
 
     chosen = left_out(every if whole is None else whole, graphs)
     if (count := every.source.nunique()) > graphs.source.nunique():
@@ -93,7 +92,7 @@ def lay_out(
         [
             (
                 describe(facet, faceted),
-                rows[rows.graph_id.isin(graphs.index[_within(graphs, facet)])],
+                rows[rows.graph_id.isin(graphs.index[within(graphs, facet)])],
             )
             for facet in facets
         ],
@@ -139,55 +138,6 @@ def _homes(
     return own.where(graphs.source.notna(), _MODEL).mask(is_measured)
 
 
-def _keeping(graphs: pd.DataFrame, name: str, values: list[Any]) -> pd.DataFrame:
-    return graphs[graphs[name].isna() | graphs[name].isin(values)]
-
-
-def _within(graphs: pd.DataFrame, facet: dict[str, Any]) -> np.ndarray:
-    """A graph that lacks a parameter is shown at each of its values."""
-    within = np.ones(len(graphs), bool)
-    for name, value in facet.items():
-        within &= (graphs[name].isna() | (graphs[name] == value)).to_numpy()
-    return within
-
-
-def _few_facets(
-    graphs: pd.DataFrame, faceted: list[str], most: int
-) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-    """Take values from the parameter that has most, until the facets fit. Networks go last."""
-    combinations = graphs[faceted].drop_duplicates()
-    counts = {name: min(combinations[name].nunique(), most) for name in faceted}
-    while True:
-        kept = combinations
-        for name, count in counts.items():
-            kept = _keeping(kept, name, evenly_chosen(ordered_values(kept, name), count))
-        name = max(faceted[::-1], key=lambda n: min(counts[n], 1.5) if n == "home" else counts[n])
-        # Finding the facets takes quadratic time, so it waits until there is hope.
-        if counts[name] <= 1 or len(kept) <= 4 * most:
-            facets = _facets(kept)
-            if counts[name] <= 1 or len(facets) <= most:
-                break
-        counts[name] -= 1
-    for name in faceted:
-        graphs = _keeping(graphs, name, ordered_values(kept, name))
-    return graphs, facets
-
-
-def _facets(combinations: pd.DataFrame) -> list[dict[str, Any]]:
-    """In order, the combinations that are not shown within another."""
-    for name in combinations.columns[::-1]:
-        rank = {value: place for place, value in enumerate(ordered_values(combinations, name))}
-        ranks = combinations[name].map(rank).astype(float)
-        combinations = combinations.iloc[np.argsort(ranks.to_numpy(), kind="stable")]
-    records = combinations.to_dict("records")
-    given = [{item for item in record.items() if not pd.isna(item[1])} for record in records]
-    return [
-        record
-        for record, values in zip(records, given, strict=True)
-        if not any(values < other for other in given)
-    ] or [dict.fromkeys(combinations.columns)]
-
-
 def _few_rows(graphs: pd.DataFrame, rows_of_graph: np.ndarray) -> tuple[pd.DataFrame, int | None]:
     """The first graphs of each point that fit in MOST_ROWS, and their number if that is not all."""
     place = graphs.groupby(["source", *AXIS], dropna=False).cumcount().to_numpy()
@@ -199,7 +149,7 @@ def _few_rows(graphs: pd.DataFrame, rows_of_graph: np.ndarray) -> tuple[pd.DataF
 def _with_series(
     graphs: pd.DataFrame, colours: Colours, colour_axis: str | None, along: str | None
 ) -> tuple[pd.DataFrame, dict[int, Look], dict[int, str]]:
-    """Add `series_id`, and give each its look and label. With nothing to colour, the model has α's."""
+    """Add `series_id`, and give each a look and a label. By default, the model has α's look."""
     axis = colour_axis or "alpha"
     by_value = graphs[axis].notna() & (axis != along)
     by_value &= graphs.source.isna() | graphs.home.notna()
@@ -212,7 +162,7 @@ def _with_series(
         if not pd.isna(first["own"]):
             order, look, label = len(values), first["look"], first["own"]
         elif pd.isna(first["value"]):
-            order, look, label = 0, {"color": INK, "marker": "o"}, "model" * int(among_others)
+            order, look, label = 0, {"color": INK, "marker": "o"}, "model" if among_others else ""
         else:
             order, look = values.index(first[axis]), colours.of_value(axis, first[axis])
             label = describe(first, [axis]) if colour_axis or among_others else ""
@@ -236,7 +186,10 @@ def _with_sizes(labels: dict[int, str], rows: pd.DataFrame) -> dict[int, str]:
 
 
 def _title(graphs: pd.DataFrame, constant: list[str]) -> str:
-    given = {axis: next(iter(ordered_values(graphs, axis)), None) for axis in constant}
-    title = describe(given, constant)
-    mixed = graphs.source.notna().any() and graphs.source.isna().any()
-    return f"Model at {title}" if title and mixed else title
+    """What the model's graphs have in common; without any, what all the others have."""
+    model = graphs[graphs.source.isna()]
+    described = model if len(model) else graphs
+    if described.empty:
+        return ""
+    title = describe(described.iloc[0], [a for a in constant if described[a].notna().all()])
+    return f"Model at {title}" if title and len(described) < len(graphs) else title

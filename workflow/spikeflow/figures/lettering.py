@@ -9,7 +9,7 @@ from matplotlib.text import Text
 from spikeflow.figures.style import FONT
 from spikeflow.tables.text import code_point, visible
 
-_LETTER_WIDTH = 0.56  # of the font's size, on average
+_LETTER_WIDTH = 0.6  # of the font's size, on average
 
 
 def drawable(text: str) -> str:

@@ -60,8 +60,9 @@ def _legend(layout: Layout, panels: Sequence[Panel]) -> dict[str, Look]:
     drawn = set()
     for _, rows in layout.facets:
         drawn.update(rows.series_id[rows[columns].notna().any(axis=1)].unique())
+    unmarked = {"marker": ""} if panels[0].split else {}  # markers then stand for the categories
     return {
-        label if series in drawn else f"{label}: no values": layout.looks[series]
+        label if series in drawn else f"{label}: no values": layout.looks[series] | unmarked
         for series, label in layout.labels.items()
         if label
     }
@@ -72,7 +73,7 @@ def _draw_panel(axes: Axes, rows: pd.DataFrame, panel: Panel, layout: Layout, ke
     if panel.of_run and axis and AXIS[axis].level == GRAPH and len(rows):
         # Its series would lie on top of each other, and seem to be the last one alone.
         rows = rows[rows.series_id == rows.series_id.mode()[0]]
-        looks = dict.fromkeys(looks, {"color": INK, "marker": "o"})
+        looks = {series: {"color": INK, "marker": "o"} for series in looks}
         key.notes.append(f"What is the same at every {symbol(axis)} is drawn once, in grey.")
     for split, part in _parts(rows, panel, key):
         for series, look in looks.items():

@@ -14,7 +14,7 @@ _TAIL_STEPS = 150
 
 
 def summarised(series: pd.DataFrame, panel: Panel, flags: list[str]) -> pd.DataFrame:
-    """In order of x: `x`, `y`, `low`, `high`, the number of `graphs`, and whether any has each flag."""
+    """In order: `x`, `y`, `low`, `high`, the number of `graphs`, and whether any has each flag."""
     if panel.fill:
         return _of_distributions(series, panel).assign(**series[flags].any())
     places = series.groupby(series[panel.by or panel.x].fillna(0))

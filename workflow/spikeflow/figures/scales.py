@@ -24,7 +24,7 @@ def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
     for index, (name, axis) in enumerate((("x", first.xaxis), ("y", first.yaxis))):
         ends = np.array([axes.dataLim.get_points()[:, index] for axes in sharing])
         low, high = ends[:, 0].min(), ends[:, 1].max()
-        least_positive = min(axes.dataLim.minpos[index] for axes in sharing)
+        least_positive = min(np.asarray(axes.dataLim.minpos)[index] for axes in sharing)
         if low > high:
             axis.set_major_locator(NullLocator())
         elif low == high and name not in panel.whole:  # other ticks could be impossible values
@@ -36,6 +36,8 @@ def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
             _log_with_zero(first, name, low, high, least_positive)
             key.notes.append("A logarithmic axis that shows 0 is linear next to it.")
         elif name in panel.whole:
+            if high - low < 1:  # make room for a whole number
+                first.set(**{f"{name}lim": (low - 0.9, high + 0.9)})
             axis.set_major_locator(
                 MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5, 10])
             )

@@ -16,7 +16,7 @@ from spikeflow.figures.style import INK, Look
 
 _FEW = 9  # replicates that are drawn one by one
 _MOST_MARKERS, _MOST_MARKS, _MARKS_ON_A_CURVE = 20, 30, 3
-_MOST_LARGE_DOTS, _MOST_VECTOR_DOTS = 300, 3000
+_MOST_JOINED, _MOST_LARGE_DOTS, _MOST_VECTOR_DOTS = 300, 300, 3000
 _OUTLINE: Look = {"linestyle": "", "fillstyle": "none", "markeredgewidth": 0.6, "zorder": 3}
 _MARKS: dict[str, tuple[str, Look]] = {
     "estimated": ("estimate from sampled sources", {"marker": "o", "markersize": 7.5}),
@@ -40,11 +40,10 @@ def draw_series(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key:
     key.undefined(panel.y_label, series.graph_id[lacking])
     series = series.dropna(subset=panel.y)
     placed, unplaced = series.dropna(subset=panel.x), series[series[panel.x].isna()]
-    if len(placed) and panel.x == "neurons" and placed.grouped.any():
-        # Networks of different sizes have no x in common to be averaged at.
-        draw_dots(axes, placed.neurons, placed[panel.y], look)
+    if _is_cloud(placed, panel):
+        draw_dots(axes, placed[panel.x], placed[panel.y], look)
         key.marks["one graph"] = _DOT | {"color": INK}
-        draw_marks(axes, placed, placed.neurons, placed[panel.y], key)
+        draw_marks(axes, placed, placed[panel.x], placed[panel.y], key)
     elif len(placed):
         _draw_line(axes, placed, panel, look, key)
     if len(unplaced) and panel.levels:
@@ -54,7 +53,7 @@ def draw_series(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key:
 def draw_dots(axes: Axes, x: Any, y: Any, look: Look) -> None:
     """Small markers, which a PDF holds as an image if they are many."""
     size = {"markersize": 1.4} if len(x) > _MOST_LARGE_DOTS else {}
-    dots = look | _DOT | size | {"marker": look.get("marker", "o"), "zorder": 1.8}
+    dots: Look = look | _DOT | size | {"marker": look.get("marker", "o"), "zorder": 1.8}
     axes.plot(x, y, rasterized=len(x) > _MOST_VECTOR_DOTS, **dots)
 
 
@@ -72,6 +71,14 @@ def draw_marks(
             axes.plot(np.asarray(x)[chosen], np.asarray(y)[chosen], **key.marks[label], **placing)
 
 
+def _is_cloud(series: pd.DataFrame, panel: Panel) -> bool:
+    """Networks of different sizes have no x in common to be averaged at. And a line through very
+    many independent graphs would only fill the panel with their noise."""
+    if panel.x == "neurons" and series.grouped.any():
+        return True
+    return series.graph_id.is_unique and series[panel.by or panel.x].nunique() > _MOST_JOINED
+
+
 def _draw_line(
     axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key: Key, **placing: Any
 ) -> pd.DataFrame:
@@ -80,12 +87,15 @@ def _draw_line(
     x, y = points.x.to_numpy(float), points.y.to_numpy(float)
     plot = partial(axes.plot, **placing)
     if panel.y == "diameter":  # a whole number, so a slope would claim values in between
-        plot(x, y, **look | {"linestyle": ""})
+        unjoined: Look = look | {"linestyle": ""}
+        plot(x, y, **unjoined)
         level = y[1:] == y[:-1]
         axes.hlines(y[1:][level], x[:-1][level], x[1:][level], color=look["color"], linewidth=1.2)
-        key.notes += ["Only equal diameters are joined."] * int(len(x) > 1)
+        if len(x) > 1:
+            key.notes.append("Only equal diameters are joined.")
     else:
-        plot(x, y, markevery=[] if len(x) > _MOST_MARKERS else None, **look)
+        marked = evenly_chosen(range(len(x)), len(x) if len(x) <= _MOST_MARKERS else 5)
+        plot(x, y, markevery=marked, **look)
     if points.graphs.max() > 1:
         _draw_replicates(axes, series, points, panel, {"color": look["color"]} | placing, key)
     if panel.spread and points.spread.notna().any():
@@ -100,12 +110,13 @@ def _draw_line(
 def _draw_replicates(
     axes: Axes, series: pd.DataFrame, points: pd.DataFrame, panel: Panel, look: Look, key: Key
 ) -> None:
-    what = "graph" if series.grouped.any() else "replicate"
     middle = "Diameters are medians" if panel.y == "diameter" else "Markers and lines are means"
-    key.notes.append(f"{middle} over {what}s.")
+    key.notes.append(f"{middle} over replicates.")
+    if series.grouped.any():
+        key.notes.append("The graphs of a group count as its replicates.")
     if points.graphs.max() <= _FEW:
         draw_dots(axes, series[panel.x], series[panel.y], look)
-        key.marks[f"one {what}"] = _DOT | {"color": INK}
+        key.marks["one replicate"] = _DOT | {"color": INK}
         return
     if len(points) == 1:
         axes.plot(points.x.repeat(2), points[["low", "high"]].iloc[0], **look, **_BAND)
@@ -113,7 +124,7 @@ def _draw_replicates(
         axes.vlines(points.x, points.low, points.high, **look, alpha=0.25, linewidth=5)
     else:
         axes.fill_between(points.x, points.low, points.high, **look, alpha=0.25, linewidth=0)
-    key.marks[f"middle 95% of {what}s"] = _BAND | {"color": INK}
+    key.marks["middle 95% of replicates"] = _BAND | {"color": INK}
 
 
 def _draw_level(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key: Key) -> None:
