@@ -28,9 +28,9 @@ _NETWORKS = [
     )
 ]
 _MEASURED = [
-    {"color": colour, "marker": marker, "markersize": 6}
+    {"color": colour, "marker": marker, "markersize": 5}
     for colour, marker in zip(
-        ("#000000", "#b2003c", "#8c8c8c", "#006b6b", "#2b2bd9"), "*Xdp^", strict=True
+        ("#000000", "#b2003c", "#8c8c8c", "#006b6b", "#2b2bd9"), "Xd*p^", strict=True
     )
 ]
 

@@ -41,7 +41,7 @@ def draw_series(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key:
     series = series.dropna(subset=panel.y)
     placed, unplaced = series.dropna(subset=panel.x), series[series[panel.x].isna()]
     if _is_cloud(placed, panel):
-        draw_dots(axes, placed[panel.x], placed[panel.y], look)
+        draw_dots(axes, placed[panel.x], placed[panel.y], look, size=4)  # as large as a mean
         key.marks["one graph"] = _DOT | {"color": INK}
         draw_marks(axes, placed, placed[panel.x], placed[panel.y], key)
     elif len(placed):
@@ -50,10 +50,10 @@ def draw_series(axes: Axes, series: pd.DataFrame, panel: Panel, look: Look, key:
         _draw_level(axes, unplaced, panel, look, key)
 
 
-def draw_dots(axes: Axes, x: Any, y: Any, look: Look) -> None:
+def draw_dots(axes: Axes, x: Any, y: Any, look: Look, size: float = _DOT["markersize"]) -> None:
     """Small markers, which a PDF holds as an image if they are many."""
-    size = {"markersize": 1.4} if len(x) > _MOST_LARGE_DOTS else {}
-    dots: Look = look | _DOT | size | {"marker": look.get("marker", "o"), "zorder": 1.8}
+    dots: Look = look | _DOT | {"marker": look.get("marker", "o"), "zorder": 1.8}
+    dots["markersize"] = 1.4 if len(x) > _MOST_LARGE_DOTS else size
     axes.plot(x, y, rasterized=len(x) > _MOST_VECTOR_DOTS, **dots)
 
 
