@@ -24,13 +24,13 @@ _MARKERS = "os^Dv<P"
 _NETWORKS = [
     {"color": colour, "marker": marker}
     for colour, marker in zip(
-        ("#029e73", "#cc78bc", "#56b4e9", "#7a4b22", "#ff8c69", "#8f9a27"), "pXd>h*", strict=True
+        ("#029e73", "#cc78bc", "#56b4e9", "#7a4b22", "#ff8c69", "#8f9a27"), "p*d>h8", strict=True
     )
 ]
 _MEASURED = [
-    {"color": colour, "marker": marker, "markersize": 5}
+    {"color": colour, "marker": marker, "markersize": 5.5}
     for colour, marker in zip(
-        ("#000000", "#b2003c", "#8c8c8c", "#006b6b", "#2b2bd9"), "Xd*p^", strict=True
+        ("#000000", "#b2003c", "#8c8c8c", "#006b6b", "#2b2bd9"), "*dp>h", strict=True
     )
 ]
 

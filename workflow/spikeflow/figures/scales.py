@@ -46,7 +46,7 @@ def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
 
 def _log_ticks(axis: Axis) -> None:
     low, high = axis.get_view_interval()
-    if high < 3 * low:
+    if high < 8 * low:
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     elif high < 300 * low:  # powers of ten alone would leave few labels
         axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 40 * low else (1, 3)))
