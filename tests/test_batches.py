@@ -11,6 +11,10 @@ from hypothesis import strategies as st
 
 import spikeflow as sf
 from conftest import Workflow
+from spikeflow.basics.arrow import table_of
+from spikeflow.jobs.gather_analysis import rows_to_draw
+from spikeflow.storage.parquet import write
+from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.batches import Venue, share_out
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk, read_head
@@ -98,3 +102,16 @@ def test_many_files_and_one_bad_one(tmp_path):
     (folder / names[7]).write_text(good)
     workflow.run(*flags)
     assert set(workflow.computed.values()) == {1} and len(workflow.table("runs")) == 40
+
+
+@pytest.mark.parametrize(
+    ("replicates", "most", "graphs", "note"),
+    [(5, 1000, 100, ""), (5, 400, 40, "first 2 replicates"), (1, 60, 19, "first 19 points only")],
+)
+def test_a_figure_of_a_large_analysis_has_whole_graphs(tmp_path, replicates, most, graphs, note):
+    points = Sweep.parse({"radius": "1..10", "replicates": replicates}).points()
+    table = table_of(POINT, [point for point in points for _ in range(10)])
+    write(tmp_path / "table.parquet", table)
+    drawn, said = rows_to_draw(tmp_path / "table.parquet", replicates, most)
+    assert drawn.groupby(["radius", "alpha", "replicate"]).size().tolist() == [10] * graphs
+    assert note in said and bool(note) == bool(said)

@@ -23,8 +23,8 @@ from spikeflow.figures.paths import (
 from spikeflow.figures.plot import MOST_PANELS
 from spikeflow.figures.sweep import sweep_figures
 from spikeflow.storage.parquet import write
-from spikeflow.storage.schemas import COMPARISON, GRAPH, NEURONS, PATH_LENGTHS, POINT
-from spikeflow.sweep.settings import GRAPH_ANALYSES, RUN_ANALYSES
+from spikeflow.storage.schemas import COMPARISON, EDGES, NEURONS, PATH_LENGTHS, POINT
+from spikeflow.sweep.stages import ANALYSES
 from test_tables import planted, points
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # such as a missing glyph
@@ -180,9 +180,12 @@ def test_every_figure_has_the_users_networks_and_one_colour_for_one_thing(tmp_pa
     names = ["ant", "bee", "cod", "doe"]
     graphs = points(radius=[5, 6, 7], alpha=[-2.5, -3.5]) + points(network=names)
     runs = runs_of(graphs, lambda _: {"folder": "run/graph/here"})
-    write(tmp_path / "run/neurons.parquet", NEURONS, [{"x": 1, "y": y, "z": 0} for y in (0, 1)])
+    write(
+        tmp_path / "run/neurons.parquet",
+        table_of(NEURONS, [{"x": 1, "y": y, "z": 0} for y in (0, 1)]),
+    )
     edge = {"source": 0, "target": 1, "flow": 5}
-    write(tmp_path / "run/graph/here/graph.parquet", GRAPH, [edge])
+    write(tmp_path / "run/graph/here/graph.parquet", table_of(EDGES, [edge]))
     figures = dict(sweep_figures(runs, lengths_of(graphs), tmp_path))
     assert "one of the sweep's 10 graphs" in words(figures.pop("fig1_subgraph"))
     assert len(figures) == 5
@@ -261,14 +264,16 @@ def test_measured_graphs_are_beside_every_model_or_alone():
         assert drawn(figure, "fmri (measured)") == [(1, 7)] * panels
         rows = [point | {"kind": "model"} for point in model] + measured
         table = table_of(COMPARISON, [row | MEASURES | {"neurons": 8, "edges": 4} for row in rows])
-        assert drawn(comparison_figure(table.to_pandas()), "fmri (measured)") == panels * [
+        assert drawn(
+            comparison_figure(table.to_pandas(), runs_of(model)), "fmri (measured)"
+        ) == panels * [
             (8, 1),
             (8, 2.5),
             (8, 0.3),
         ]
 
 
-@pytest.mark.parametrize("name", [*GRAPH_ANALYSES, *RUN_ANALYSES])
+@pytest.mark.parametrize("name", [stage.name for stage in ANALYSES])
 def test_an_analysis_without_rows_says_that_it_has_no_values(name):
     figure = analysis_figure(name, analysed(name, [], None), runs_of([]))
     assert all(axes.texts[0].get_text() == "no values" for axes in figure.axes)

@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 from spikeflow.basics.arrow import table_of
-from spikeflow.basics.parameters import ANY, AXES, GENERATED
+from spikeflow.basics.parameters import AXES, GENERATED, READ
 from spikeflow.storage.schemas import PATH_LENGTHS, RUNS, SUMMARY
 from spikeflow.tables.claims import DIFFERS, HOLDS, NOT_COVERED, claim_rows
 from spikeflow.tables.readable import MOST_ROWS, without_constants, write_csv, write_readable
@@ -22,8 +22,8 @@ def points(**values):
     """Every combination of the values, with the other parameters at their defaults. A user's
     network lacks those that make a network."""
     given = {"radius": 5, "alpha": -2.5} | values
-    made = ANY if "network" in values else GENERATED
-    defaults = {axis.name: axis.default for axis in AXES if axis.only_for <= made}
+    made = READ if "network" in values else GENERATED
+    defaults = {axis.name: axis.default for axis in AXES if made in axis.networks}
     grid = defaults | {"seed": 1, "replicate": 0} | (values if "network" in values else given)
     lists = [each if isinstance(each, list | range) else [each] for each in grid.values()]
     return [dict(zip(grid, each, strict=True)) for each in product(*lists)]

@@ -8,11 +8,8 @@ from spikeflow.figures.panel import against_size
 from spikeflow.figures.plot import plot
 
 
-def comparison_figure(table: pd.DataFrame, runs: pd.DataFrame | None = None) -> Figure:
-    """Every set of panels repeats the user's graphs, so that each model has them beside it.
-    Without `runs`, no run is marked."""
-    if runs is None:
-        runs = table[table.kind == "model"].assign(stop_reason=None, transfers=None)
+def comparison_figure(table: pd.DataFrame, runs: pd.DataFrame) -> Figure:
+    """Every set of panels repeats the user's graphs, so that each model has them beside it."""
     panels = [
         against_size("mean_degree", "mean degree", "xy"),
         against_size("average_path_length", "average path length", "x", exact="paths_exact"),

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +16,8 @@ from spikeflow.measures.columns import edge_density
 from spikeflow.storage.parquet import provenance, read
 from spikeflow.storage.schemas import POINT, RUNS, TIMINGS
 from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.points import Point, folder_at, folder_of, stream_seed
-from spikeflow.sweep.stages import CORE
+from spikeflow.sweep.points import Point, compared_folder, folder_at, folder_of, stream_seed
+from spikeflow.sweep.stages import CORE, Stage
 
 _POINTS_AT_ONCE = 1000
 _ROWS_AT_ONCE = 200_000
@@ -66,30 +67,32 @@ def stacked(results: Path, stem: str, points: pa.Table, folders: list[str]) -> I
             tables, first, rows = [], last, 0
 
 
-def points_at(sweep: Sweep, level: int) -> tuple[pa.Table, list[str]]:
-    """The sweep's networks, runs or graphs, and the folder of each."""
+def points_at(sweep: Sweep, stage: Stage) -> tuple[pa.Table, list[str]]:
+    """The networks, runs or graphs that a stage works on, and the folder of each."""
+    points = ((point, folder_of(point, stage.level)) for point in sweep.points(stage.level))
+    compared = (({"network": name}, compared_folder(name)) for name in sweep.config["compare"])
+    kinds = tuple(stage.reads)
     parts, folders = [POINT.empty_table()], []
-    for points in _stretches(sweep.points(level)):
-        parts.append(table_of(POINT, points))
-        folders += [folder_of(point, level) for point in points]
+    for stretch in _stretches(
+        pair for pair in chain(points, compared) if pair[1].startswith(kinds)
+    ):
+        parts.append(table_of(POINT, [point for point, _ in stretch]))
+        folders += [folder for _, folder in stretch]
     return pa.concat_tables(parts), folders
 
 
 def timing_tables(results: Path, sweep: Sweep) -> Iterator[pa.Table]:
     """A row for each unit that has been timed."""
-    at_level = lru_cache(1)(lambda level: points_at(sweep, level))
-    for stage in sorted(CORE, key=lambda stage: stage.level):
-        points, folders = at_level(stage.level)
-        usage = latest_usage(
-            results, stage.name, [f for f in folders if f.startswith((*stage.reads,))]
-        )
+    for stage in CORE:
+        points, folders = points_at(sweep, stage)
+        usage = latest_usage(results, stage.name, folders)
         timed = points.filter(pa.array([folder in usage for folder in folders], pa.bool_()))
         stages = pa.array([stage.name] * len(usage), pa.string())
         used = np.array(list(usage.values())).reshape(-1, 3).T
         yield pa.table([*timed.columns, stages, *used], schema=TIMINGS)
 
 
-def _stretches(points: Iterable[Point]) -> Iterator[list[Point]]:
+def _stretches(points: Iterable[Any]) -> Iterator[list[Any]]:
     waiting = iter(points)
     while stretch := list(islice(waiting, _POINTS_AT_ONCE)):
         yield stretch

@@ -1,5 +1,7 @@
 """Set the user's graphs beside the model's."""
 
+import pyarrow as pa
+
 from spikeflow.basics.arrow import table_of
 from spikeflow.figures.comparison import comparison_figure
 from spikeflow.figures.style import save
@@ -16,23 +18,21 @@ _SHOWN += ["average_path_length", "paths_exact", "diameter", "clustering", "clus
 
 def run(job: Job) -> None:
     """Write the comparison table and its figure."""
+    compared, folder = job.sweep.config["compare"], job.home / "tables"
     rows = [
         {"kind": "empirical", "network": name}
         | graph_row(f"{job.desk.results}/{compared_folder(name)}")
-        for name in job.sweep.config["compare"]
+        for name in compared
     ]
-    for row in read(job.home / "tables/runs.parquet").to_pylist():
-        rows.append(row | {"kind": "model", "edges": row["flow_synapses"]})
-    table = table_of(COMPARISON, rows)
-    write(
-        job.home / "tables/comparison.parquet",
-        table,
-        **job.provenance,
-        compare=job.sweep.config["compare"],
+    runs = read(folder / "runs.parquet")
+    added = {"kind": pa.repeat("model", len(runs)), "edges": runs["flow_synapses"]}
+    model = pa.table(
+        [added[name] if name in added else runs[name] for name in COMPARISON.names],
+        schema=COMPARISON,
     )
+    table = pa.concat_tables([table_of(COMPARISON, rows), model])
+    write(folder / "comparison.parquet", table, **job.provenance, compare=compared)
     shown, _ = without_constants(table.select(_SHOWN))
-    write_readable(
-        job.home / "tables/comparison", shown, "Your graphs beside the model's.", "md html"
-    )
-    save(comparison_figure(table.to_pandas()), job.home / "figures" / "comparison")
+    write_readable(folder / "comparison", shown, "Your graphs beside the model's.", "md html")
+    save(comparison_figure(table.to_pandas(), runs.to_pandas()), job.home / "figures/comparison")
     job.finish_study_job()

@@ -6,11 +6,11 @@ from spikeflow.basics.arrow import table_of
 from spikeflow.jobs.collect import runs_table, stacked, timing_tables
 from spikeflow.jobs.job import Job
 from spikeflow.storage.parquet import read, write, write_parts
-from spikeflow.storage.schemas import CLAIMS, PATH_LENGTHS, POINT, SUMMARY, TABLE1, TIMINGS
+from spikeflow.storage.schemas import CLAIMS, PATH_LENGTHS, POINT, TABLE1, TIMINGS
 from spikeflow.tables.claims import claim_rows, headline
 from spikeflow.tables.paper import table1_rows
 from spikeflow.tables.readable import without_constants, write_readable
-from spikeflow.tables.summary import summary_rows
+from spikeflow.tables.summary import summary_table
 
 _TABLE1_CAPTION = (
     "Table 1: spike-flow graphs at the paper's settings and alpha = -2.5, beside the paper's "
@@ -40,7 +40,7 @@ def run(job: Job) -> None:
     )
 
     frame = runs.to_pandas()
-    summary = table_of(SUMMARY, summary_rows(frame))
+    summary = summary_table(frame)
     table1 = table_of(TABLE1, table1_rows(frame))
     verdicts = claim_rows(frame, read(folder / "path_lengths.parquet").to_pandas())
     claims = table_of(CLAIMS, verdicts)

@@ -66,10 +66,10 @@ def read(path: str | Path, names: list[str] | None = None) -> pa.Table:
         return file.read(names, use_threads=False)
 
 
-def read_blocks(path: str | Path, names: list[str] | None = None) -> Iterator[pa.RecordBatch]:
-    """Read a file `BLOCK` rows at a time."""
+def read_blocks(path: str | Path, rows: int = BLOCK) -> Iterator[pa.RecordBatch]:
+    """Read a file so many rows at a time."""
     with _open(path) as (file, _):
-        yield from file.iter_batches(BLOCK, columns=names, use_threads=False)
+        yield from file.iter_batches(rows, use_threads=False)
 
 
 def read_array(path: str | Path, name: str) -> np.ndarray:

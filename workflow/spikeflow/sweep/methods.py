@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from spikeflow.basics.code_digest import EVERYTHING, code_digest, numbers_digest
+from spikeflow.basics.code_digest import code_digest, numbers_digest
 from spikeflow.basics.sources import package_digest
 from spikeflow.storage.atomic import write_text
 from spikeflow.sweep.stages import STAGES, Stage
@@ -28,10 +28,8 @@ def methods(cache_folder: Path) -> dict[str, str]:
         digests = json.loads(cached.read_bytes())
     if digests is None:
         digests = {name: _digest(stage) for name, stage in STAGES.items()}
-        # The figure of an analysis is found by its name, which a digest cannot follow.
-        drawing = {"gather_analysis": [("spikeflow.figures.analyses", EVERYTHING)]}
         for job in STUDY_JOBS:
-            digests[job] = code_digest((f"spikeflow.jobs.{job}", "run"), *drawing.get(job, ()))
+            digests[job] = code_digest((f"spikeflow.jobs.{job}", "run"))
         with suppress(OSError):
             write_text(cached, json.dumps(digests))
     pins = json.loads(PINS.read_bytes())
