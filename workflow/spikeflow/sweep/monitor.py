@@ -9,21 +9,23 @@ from spikeflow.sweep.desk import read_json
 from spikeflow.sweep.orders import Orders
 
 _EVERY = 10  # seconds, at first
+_START_UP = {False: 0.6, True: 10}  # seconds for a job, here and on a cluster
 _MOST_CREDIT = 0.9  # of a unit that is still running
 
 
 def follow(orders: Orders, say: Callable[[str], None]) -> None:
     """Report in the background until the workflow ends, less often as time goes by."""
-    began = time.time()
-    jobs = {name: batch.seconds for name, batch in orders.plan.batches.items() if batch.work}
+    began, start_up = time.time(), _START_UP[orders.plan.venue.is_cluster]
+    batches = orders.plan.batches.items()
+    jobs = {name: start_up + batch.seconds for name, batch in batches if batch.work}
 
     def report() -> None:
-        total = sum(jobs.values())
+        total, before = sum(jobs.values()), 0.0
         while jobs:
             time.sleep(max(_EVERY, (time.time() - began) / 20))
             done = total - _seconds_left(orders, jobs, began)
-            if jobs and done:
-                left = (time.time() - began) * (total - done) / done
+            if jobs and done > before:
+                before, left = done, (time.time() - began) * (total - done) / done
                 say(f"Sweep: {min(done / total, 0.99):.0%} done, about {as_time(left)} left.")
 
     threading.Thread(target=report, daemon=True).start()

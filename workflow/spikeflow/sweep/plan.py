@@ -20,6 +20,7 @@ from spikeflow.sweep.resources import (
 )
 from spikeflow.sweep.stages import SCALING, Stage, kind_of, stages_before
 from spikeflow.sweep.survey import Survey
+from spikeflow.sweep.terms import ENTRIES
 
 _WORTH_A_THREAD = 5  # seconds
 _LONGEST = 230  # the SLURM plugin makes one folder name of all of a job's name
@@ -104,15 +105,17 @@ class Plan:
         return threads
 
     def priorities(self) -> dict[str, int]:
-        """From 2 to 1000, so that the longest chains of jobs start first. Timing comes last."""
+        """Users' files come first, so that a mistake shows at once, then the longest chains of
+        jobs. Timing comes last."""
         behind: dict[str, float] = defaultdict(float)
         for name, batch in reversed(self.batches.items()):
             behind[name] += 0 if batch.stage is SCALING else batch.seconds
             for earlier in batch.after:
                 behind[earlier] = max(behind[earlier], behind[name])
         longest = max(behind.values(), default=0) or 1
+        fixed = {SCALING.name: 1} | dict.fromkeys(ENTRIES, 1001)
         return {
-            name: 1 if batch.stage is SCALING else 2 + int(998 * math.sqrt(behind[name] / longest))
+            name: fixed.get(batch.stage.name, 2 + int(998 * math.sqrt(behind[name] / longest)))
             for name, batch in self.batches.items()
         }
 
