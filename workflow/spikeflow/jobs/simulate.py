@@ -13,6 +13,7 @@ from spikeflow.jobs.network_files import pairs_file
 from spikeflow.jobs.task import Task
 from spikeflow.storage.checkpoint import CHECKPOINT, Checkpoint
 from spikeflow.storage.content import Result
+from spikeflow.storage.parquet import BLOCK
 from spikeflow.storage.schemas import CHARGES, FLOW, SNAPSHOTS
 from spikeflow.storage.stored import Stored
 
@@ -49,5 +50,6 @@ def compute(task: Task) -> dict[str, Result]:
 
 def _weights(task: Task) -> sp.csr_array:
     weights = Stored(task.inputs, task.threads).weights
-    pa.default_memory_pool().release_unused()  # Arrow would keep the file's worth for reuse
+    if weights.nnz > BLOCK:
+        pa.default_memory_pool().release_unused()  # Arrow would keep the file's worth for reuse
     return weights

@@ -1,5 +1,7 @@
 """Files that appear whole or not at all."""
 
+# pathlib would take as long as writing a small file does.
+
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +10,7 @@ from typing import BinaryIO
 
 from spikeflow.basics.machine import take_lock
 
-PARTIAL = ".partial"
+_PARTIAL = ".partial"
 # Waiting for the disk costs more than making a small file again, should the power fail.
 _WORTH_SYNCING = 1 << 20  # bytes
 
@@ -16,22 +18,23 @@ _WORTH_SYNCING = 1 << 20  # bytes
 @contextmanager
 def whole_file(path: str | Path) -> Iterator[BinaryIO]:
     """Write under a name that no other writer has, then rename."""
-    path = Path(path)
+    folder, name = os.path.dirname(path) or ".", os.path.basename(path)
     try:
-        _remove_leftovers(path)
+        _remove_leftovers(folder, name)
     except FileNotFoundError:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{os.urandom(4).hex()}{PARTIAL}")
+        os.makedirs(folder, exist_ok=True)
+    partial = f"{folder}/.{name}.{os.urandom(4).hex()}{_PARTIAL}"
     try:
-        with partial.open("xb") as file:
+        with open(partial, "xb") as file:
             take_lock(file)
             yield file
             if file.tell() >= _WORTH_SYNCING:
                 file.flush()
                 os.fsync(file.fileno())
-        partial.replace(path)
+        os.replace(partial, path)
     except BaseException:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            os.unlink(partial)
         raise
 
 
@@ -41,10 +44,10 @@ def write_text(path: str | Path, text: str) -> None:
         file.write(text.encode())
 
 
-def _remove_leftovers(path: Path) -> None:
+def _remove_leftovers(folder: str, name: str) -> None:
     """A writer that was killed has left its file, but not its lock."""
-    for name in os.listdir(path.parent):  # noqa: PTH208 (this runs for every file written)
-        if name.endswith(PARTIAL) and name.startswith(f".{path.name}."):
-            with suppress(OSError), path.with_name(name).open("rb+") as file:
+    for each in os.listdir(folder):
+        if each.endswith(_PARTIAL) and each.startswith(f".{name}."):
+            with suppress(OSError), open(f"{folder}/{each}", "rb+") as file:
                 if take_lock(file):
-                    path.with_name(name).unlink()
+                    os.unlink(file.name)

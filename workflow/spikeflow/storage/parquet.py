@@ -72,15 +72,21 @@ def read_blocks(path: str | Path, rows: int = BLOCK) -> Iterator[pa.RecordBatch]
         yield from file.iter_batches(rows, use_threads=False)
 
 
-def read_array(path: str | Path, name: str) -> np.ndarray:
-    """Read one column of numbers into an array of its own, holding little else in memory."""
-    with _open(path) as (file, _):
-        values = np.empty(file.metadata.num_rows, str(file.schema_arrow.field(name).type))
-        done = 0
-        for block in file.iter_batches(BLOCK, columns=[name], use_threads=False):
-            values[done : done + len(block)] = block[0].to_numpy(zero_copy_only=False)
+def read_arrays(path: str | Path, *names: str) -> tuple[dict[str, Any], list[np.ndarray]]:
+    """The file's record, and columns of numbers as arrays of their own. Holds little else."""
+    with _open(path) as (file, record):
+        rows, schema, done = file.metadata.num_rows, file.schema_arrow, 0
+        arrays = [np.empty(rows, str(schema.field(name).type)) for name in names]
+        for block in file.iter_batches(BLOCK, columns=list(names), use_threads=False):
+            for array, name in zip(arrays, names, strict=True):
+                array[done : done + len(block)] = block[name].to_numpy(zero_copy_only=False)
             done += len(block)
-    return values
+    return record, arrays
+
+
+def read_array(path: str | Path, name: str) -> np.ndarray:
+    """One column of numbers."""
+    return read_arrays(path, name)[1][0]
 
 
 def provenance(path: str | Path) -> dict[str, Any]:

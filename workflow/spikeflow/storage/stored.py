@@ -12,7 +12,7 @@ from spikeflow.graph.csr import Rows, matrix_of
 from spikeflow.graph.mirror import Mirror
 from spikeflow.network.result import Network
 from spikeflow.storage.inputs import Inputs
-from spikeflow.storage.parquet import provenance, read, read_array
+from spikeflow.storage.parquet import read, read_array, read_arrays
 
 
 class Stored:
@@ -51,14 +51,15 @@ class Stored:
     @cached_property
     def graph(self) -> sp.csr_array:
         """The spike-flow graph, or a compared graph. Every edge is True."""
-        return matrix_of(Mirror(_rows(self.inputs["graph"]), self.threads).rows())
+        return matrix_of(Mirror(_rows(self.inputs["graph"])[0], self.threads).rows())
 
     def _synapses(self) -> tuple[Rows, np.ndarray]:
-        return _rows(self.inputs["synapses"]), read_array(self.inputs["synapses"], "weight")
+        upper, (weights,) = _rows(self.inputs["synapses"], "weight")
+        return upper, weights
 
     def _read_run(self, file: Path) -> Run:
-        table, mirror = read(self.inputs["snapshots"]), Mirror(_rows(file), self.threads)
-        flow = mirror.spread(read_array(file, "forward"), read_array(file, "backward"))
+        table, mirror = read(self.inputs["snapshots"]), Mirror(_rows(file)[0], self.threads)
+        flow = mirror.spread(*read_arrays(file, "forward", "backward")[1])
         return Run(
             charge=read_array(self.inputs["charges"], "charge"),
             flow=matrix_of(mirror.rows(), flow),
@@ -78,7 +79,8 @@ def load(folder: str | Path, *, threads: int | None = None) -> Stored:
     return Stored(Inputs(Path(folder), files), threads)
 
 
-def _rows(file: Path) -> Rows:
-    neurons = np.arange(provenance(file)["neurons"] + 1, dtype=np.int32)
-    start = np.searchsorted(read_array(file, "source"), neurons).astype(np.uint32)
-    return Rows(start, read_array(file, "target").view(np.uint32))
+def _rows(file: Path, *values: str) -> tuple[Rows, list[np.ndarray]]:
+    """A list of synapses, and some of its other columns."""
+    record, (source, target, *arrays) = read_arrays(file, "source", "target", *values)
+    start = np.searchsorted(source, np.arange(record["neurons"] + 1, dtype=np.int32))
+    return Rows(start.astype(np.uint32), target.view(np.uint32)), arrays

@@ -8,7 +8,10 @@ from typing import Any
 
 def dumps(value: Any, indent: int | None = None) -> str:
     """JSON has no infinity, so it is stored as the config spells it."""
-    return json.dumps(strict(value), indent=indent)
+    try:
+        return json.dumps(value, indent=indent, allow_nan=False)
+    except ValueError:
+        return json.dumps(strict(value), indent=indent)
 
 
 def strict(value: Any) -> Any:
