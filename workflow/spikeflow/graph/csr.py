@@ -6,12 +6,16 @@ import numpy as np
 import scipy.sparse as sp
 from numba import uint64
 
+from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS, MAX_SYNAPSES
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits
 from spikeflow.kernel.threads import map_rows, parallel_map
 
 _VALUES_PER_TASK = 1 << 18
+# How far rounding may take a value from its mirror image, relative to its size. That is well above
+# the last bit, since a function such as Fisher's z magnifies the difference.
+_ROUNDING = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-9}
 
 
 class Rows(NamedTuple):
@@ -70,16 +74,16 @@ def checked(
     """Return the matrix as sorted CSR with no diagonal, or raise. The argument is not changed.
 
     With `weighted`, values are float64 and a stored zero is a synapse of weight 0. Without, any
-    value but zero is an edge, and only the pattern has to be symmetric.
+    value but zero is an edge, and only the pattern has to be symmetric. The diagonal may hold
+    anything. Weights that differ from their mirror images only by rounding become the mean of both.
     """
     csr = _square_csr(matrix, name)
     blocks = np.array_split(csr.data, 1 + csr.nnz // _VALUES_PER_TASK)
     scans = parallel_map(
         lambda block: (np.isfinite(block).all(), weighted or (block != 0).all()), blocks, threads
     )
-    if not all(finite for finite, _ in scans):
-        raise ValueError(f"{name} must be finite, but holds NaN or infinity")
-    if not all(nonzero for _, nonzero in scans):
+    is_finite = all(finite for finite, _ in scans)
+    if is_finite and not all(nonzero for _, nonzero in scans):
         csr = sp.csr_array(csr != 0)
     values = np.require(csr.data, np.float64, ["C", "W"]) if weighted else np.empty(0)
     rows = rows_of(csr)
@@ -94,8 +98,10 @@ def checked(
         keep = entries.row != entries.col
         tidy = sp.csr_array((entries.data[keep], (entries.row[keep], entries.col[keep])), csr.shape)
         return checked(tidy, name, symmetric=symmetric, weighted=weighted, threads=threads)
+    if not is_finite:
+        raise ValueError(f"{name} must be finite, but holds NaN or infinity off its diagonal")
     if symmetric and imbalance % 2**64:
-        raise ValueError(f"{name} must be symmetric, but {_asymmetry(csr, weighted)}")
+        values = _mean_of_halves(csr, name)
     return matrix_of(rows, values if weighted else csr.data)
 
 
@@ -107,20 +113,45 @@ def _square_csr(matrix: Any, name: str) -> sp.csr_array:
     if matrix.dtype.kind not in "biuf":
         raise ValueError(f"{name} must hold real numbers, not {matrix.dtype}")
     if matrix.shape[0] > MAX_NEURONS:
-        raise ValueError(f"{name} has {matrix.shape[0]:,} rows; the limit is {MAX_NEURONS:,}")
+        raise InputError(f"{name} has {matrix.shape[0]:,} rows; the limit is {MAX_NEURONS:,}")
     csr = sp.csr_array(matrix.astype(np.float32) if matrix.dtype == np.float16 else matrix)
     if csr.nnz > 2 * MAX_SYNAPSES:
-        raise ValueError(f"{name} has {csr.nnz // 2:,} edges; the limit is {MAX_SYNAPSES:,}")
+        raise InputError(f"{name} has {csr.nnz // 2:,} edges; the limit is {MAX_SYNAPSES:,}")
     return csr
 
 
-def _asymmetry(csr: sp.csr_array, weighted: bool) -> str:
-    compared = csr if weighted else csr != 0
-    row, column = (compared != compared.T).nonzero()
-    if not len(row):
-        return "a zero is stored on one side of the diagonal only"
-    u, v = row[0], column[0]
-    return f"entry ({u}, {v}) is {csr[u, v]} and entry ({v}, {u}) is {csr[v, u]}"
+def _mean_of_halves(csr: sp.csr_array, name: str) -> np.ndarray:
+    """Symmetric values for a matrix that only rounding keeps from being so. Raises for another."""
+    mirrored, tolerance = csr.T.tocsr(), _ROUNDING.get(csr.dtype, 0)
+    if not (
+        np.array_equal(csr.indptr, mirrored.indptr)
+        and np.array_equal(csr.indices, mirrored.indices)
+    ):
+        rows, columns = ((csr != 0) != (mirrored != 0)).nonzero()
+        if len(rows):
+            raise _asymmetry(csr, name, rows[0], columns[0])
+        raise ValueError(
+            f"{name} must be symmetric, but a zero is stored on one side of the diagonal only"
+        )
+    mean = np.empty(csr.nnz)
+    for first in range(0, csr.nnz, _VALUES_PER_TASK):
+        block = slice(first, first + _VALUES_PER_TASK)
+        one, other = (half.data[block].astype(float) / 2 for half in (csr, mirrored))
+        apart = np.abs(one - other) > tolerance * np.maximum(np.abs(one), np.abs(other))
+        if apart.any():
+            entry = first + int(apart.argmax())
+            raise _asymmetry(
+                csr, name, csr.indptr.searchsorted(entry, "right") - 1, csr.indices[entry]
+            )
+        mean[block] = one + other
+    return mean
+
+
+def _asymmetry(csr: sp.csr_array, name: str, u: int, v: int) -> ValueError:
+    return ValueError(
+        f"{name} must be symmetric, but entry ({u}, {v}) is {csr[u, v]} "
+        f"and entry ({v}, {u}) is {csr[v, u]}"
+    )
 
 
 @kernel
