@@ -28,6 +28,7 @@ BREAKS = {
     "skipped iterations": ("rates", "math.log1p(listed", "(listed"),
     "reversed entries": ("synapses", "    return low\n", "    return entry\n"),
     "flow overflow": ("tally", "flow = flow.astype(np.int64)", "pass"),
+    "frozen only if cold": ("frozen", "change < 0 or room <= 0", "change < 0"),
     "planning beside the chain": ("engine", "(self._charge.copy()", "(self._charge"),
 }
 

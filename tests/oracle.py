@@ -66,3 +66,19 @@ def energy_changes(weights, charge):
             after[v] += 1
             changes[u, v] = energy(weights, after) - before
     return changes
+
+
+def chance_of_a_move(weights, charge, beta):
+    """That one iteration is accepted."""
+    changes = energy_changes(weights, charge)
+    moves = changes[np.isfinite(changes)]
+    return sum(1 if change <= 0 else math.exp(-beta * change) for change in moves) / max(
+        len(moves), 1
+    )
+
+
+def is_frozen(weights, charge, beta):
+    return (
+        energy_changes(weights, charge).min() >= 0
+        and chance_of_a_move(weights, charge, beta) < 0.01
+    )

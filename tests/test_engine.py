@@ -257,6 +257,16 @@ def test_a_frozen_state_is_noticed_within_an_epoch():
     assert end(1) == end(2) == end(1, range(0, 10**7, 9973))
 
 
+def test_an_epoch_goes_on_through_a_ground_state_that_is_hot():
+    weights, flows = fixed(np.abs(TINY)), []
+    for until_frozen in (False, True):
+        engine = Engine(weights, np.full(5, 1), 0, 1, Team(1))
+        for _ in range(20):
+            assert engine.advance(10**9, until_frozen)
+        flows.append(engine.flow.tolist())
+    assert flows[0] == flows[1]
+
+
 def test_loading_ahead_in_a_large_network_changes_nothing():
     weights, flows = fixed(random_weights(200, 0.3, 4)), []
     for options in (Tuning(least_ticks=5000), Tuning(least_ticks=5000, neurons_in_cache=0)):

@@ -7,10 +7,12 @@ import threading
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from scipy.optimize import brentq
 
 import oracle
 import spikeflow as sf
 from conftest import random_weights
+from spikeflow.dynamics.frozen import is_frozen
 
 WEIGHTS = random_weights(30, 0.4, 3)
 
@@ -27,7 +29,9 @@ def test_a_frozen_run_keeps_the_books(scale):
     assert (run.flow.sum(axis=0) - run.flow.sum(axis=1) == run.charge - start).all()
     assert run.charge.min() >= 0 and run.transfers == run.flow.sum() > 0
     assert run.energy == pytest.approx(oracle.energy(weights, run.charge), rel=1e-12, abs=0)
-    assert oracle.energy_changes(WEIGHTS, run.charge).min() >= 0
+    assert oracle.is_frozen(WEIGHTS, run.charge, 100) and is_frozen(
+        weights, run.charge, 100 / scale
+    )
 
 
 def test_dynamics_agrees_with_the_reference_ensemble():
@@ -81,12 +85,71 @@ def test_every_move_is_accepted_when_nothing_opposes_it():
     assert sf.simulate(WEIGHTS, beta=0, charge=2, iterations=5000).transfers == 5000
     flat = sf.generate(1, weight_sd=0).weights
     assert sf.simulate(flat, beta="inf", charge=2, iterations=5000).transfers == 5000
-    assert sf.simulate(flat).iterations == 0
+    run = sf.simulate(flat, charge=1)
+    assert run.stop_reason == "limit" and run.transfers == run.iterations == 2000 * flat.shape[0]
 
 
 def test_a_hot_run_stops_at_the_limit():
     run = sf.simulate(WEIGHTS, beta=0, charge=2)
     assert (run.stop_reason, run.iterations) == ("limit", 2000 * 60)
+
+
+def ring(neurons, weight):
+    return weight * (np.roll(np.eye(neurons), 1, 0) + np.roll(np.eye(neurons), -1, 0))
+
+
+def test_a_ground_state_is_frozen_only_if_it_is_cold():
+    positive = np.abs(WEIGHTS)
+    hot, cold = (sf.simulate(positive, beta=beta, charge=2) for beta in (0, 100))
+    assert (hot.stop_reason, hot.transfers) == ("limit", 2000 * 60)
+    assert (cold.stop_reason, cold.iterations) == ("frozen", 0)
+
+
+def test_the_limit_is_not_called_frozen_just_for_ending_in_a_ground_state():
+    runs = [sf.simulate(ring(3, 1), beta=0, charge=1, seed=seed) for seed in range(30)]
+    assert any((run.charge == 1).all() for run in runs)
+    assert {(run.stop_reason, run.iterations) for run in runs} == {("limit", 6000)}
+
+
+def test_a_plateau_is_crossed_whatever_the_threads_and_checkpoints(tmp_path):
+    weights, start = ring(40, 1), np.repeat([30, 10], 20)
+    assert oracle.energy_changes(weights, start).min() == 0
+
+    def run(**options):
+        return sf.simulate(weights, charge=start, **options)
+
+    first = run(threads=1)
+    assert first.energy < oracle.energy(weights, start)
+    assert first.stop_reason == "limit" and not oracle.is_frozen(weights, first.charge, 100)
+    assert same(first, run(threads=2, snapshots="log"))
+    for _ in ("saving", "resuming"):
+        assert same(first, run(checkpoint=sf.Checkpoint(tmp_path / "state.npz", 0)))
+
+
+@pytest.mark.parametrize("weights", [WEIGHTS, np.abs(WEIGHTS), np.sign(WEIGHTS)])
+def test_frozen_takes_both_conditions(weights):
+    verdicts = []
+    for iterations in (0, 300, "frozen"):
+        charge = sf.simulate(weights, charge=3, iterations=iterations).charge
+        for beta in (0, 0.1, 0.3, 1, 3, np.inf):
+            verdicts.append(is_frozen(weights, charge, beta))
+            assert verdicts[-1] == oracle.is_frozen(weights, charge, beta)
+    assert any(verdicts) and not all(verdicts)
+
+
+def test_frozen_means_below_one_percent():
+    charge = sf.simulate(WEIGHTS, charge=3).charge
+    edge = brentq(lambda beta: oracle.chance_of_a_move(WEIGHTS, charge, beta) - 0.01, 0, 100)
+    assert is_frozen(WEIGHTS, charge, edge * 1.0001) and not is_frozen(
+        WEIGHTS, charge, edge * 0.9999
+    )
+    # Of the moves of a hub's only unit, one is free and the rest are uphill.
+    for leaves, frozen in ((100, False), (101, True)):
+        star = np.zeros((leaves + 2, leaves + 2))
+        star[0, 1:-1], star[1, -1] = -1, 1 - leaves
+        star, charge = star + star.T, np.eye(leaves + 2)[0]
+        assert oracle.chance_of_a_move(star, charge, np.inf) == 1 / leaves
+        assert is_frozen(star, charge, np.inf) == frozen
 
 
 @pytest.mark.parametrize(
@@ -96,6 +159,7 @@ def test_a_hot_run_stops_at_the_limit():
 def test_nothing_to_move(weights, charge, iterations):
     run = sf.simulate(weights, charge=charge, iterations=iterations)
     assert (run.iterations, run.transfers, run.energy, run.stop_reason) == (0, 0, 0, "frozen")
+    assert is_frozen(weights, run.charge, 0)
     assert (run.charge == charge).all() and sf.flow_graph(run).nnz == 0
 
 
@@ -110,6 +174,10 @@ def test_initial_charge_is_a_folded_normal():
         (np.ones((2, 3)), {}, "square"),
         ([[0, 1], [2, 0]], {}, r"symmetric, but entry \(0, 1\) is 1"),
         ([[0, 1], [0, 0]], {}, "symmetric"),
+        ([[0, 1], [1 + 1e-7, 0]], {}, "symmetric"),
+        ([[0, 10**12], [10**12 + 1, 0]], {}, "symmetric"),
+        ([[0, 1e12, 0], [1e12, 0, 1], [0, 2, 0]], {}, r"entry \(1, 2\) is 1.0 and"),
+        (sp.csr_array(([0.0], [1], [0, 1, 1]), (2, 2)), {}, "zero is stored on one side"),
         ([[0, np.nan], [np.nan, 0]], {}, "finite"),
         ([[0, 1j], [1j, 0]], {}, "real"),
         (sp.csr_array(([1.0], [7], [0, 1, 1]), (2, 2)), {}, "out of range"),

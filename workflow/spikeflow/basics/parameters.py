@@ -119,7 +119,8 @@ AXES = (
             lambda count: 0 <= count <= MAX_ITERATIONS,
             {"frozen": "frozen"},
         ),
-        "frozen ends when no move lowers the energy, or at 2000 per unit of charge",
+        "frozen ends when no move lowers the energy and under 1% would be accepted, "
+        "or at 2000 per unit of charge",
         RUN,
     ),
     Axis(

@@ -3,7 +3,8 @@
 import numpy as np
 from numba import int64, uint64
 
-from spikeflow.dynamics.energy import energy_change, has_move_below
+from spikeflow.dynamics.energy import energy_change
+from spikeflow.dynamics.frozen import has_frozen
 from spikeflow.dynamics.lookahead import warm_caches
 from spikeflow.dynamics.rates import count_iterations, most_iterations_in_block, skipped_before
 from spikeflow.dynamics.sieve import pair_of, sieve_of, sift_ahead
@@ -32,7 +33,7 @@ def commit(
         if clock.ticks == ticks or clock.slots > len(state.next_in_chain):
             return EPOCH_OVER
         is_tested = clock.test_every and clock.ticks % clock.test_every == 0
-        if is_tested and not has_move_below(synapses, state, 0):
+        if is_tested and has_frozen(synapses, state):
             return EPOCH_OVER
         sift_ahead(state)
         last = min(clock.ticks - clock.ticks % BLOCK + BLOCK, ticks)

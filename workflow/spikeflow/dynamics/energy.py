@@ -38,15 +38,23 @@ def compute_fields(
         state.field[DOWN, u] = down if own else state.clock[0].never
 
 
+@step
+def from_last_mover(state: State) -> tuple[range, range]:
+    """All neurons, from the one at which the last search for a move ended. It often has another."""
+    mover = uint64(state.clock[0].mover)
+    return range(mover, uint64(nobody(state))), range(uint64(0), mover)
+
+
 @kernel
-def has_move_below(synapses: Synapses, state: State, bound: int) -> bool:
-    """Whether some move changes the energy by less than `bound`. The last one found often does."""
+def can_move(synapses: Synapses, state: State) -> bool:
+    """Whether some move could be accepted."""
     clock = state.clock[0]
-    for first, last in ((clock.mover, nobody(state)), (0, clock.mover)):
-        for u in range(uint64(first), uint64(last)):
+    for neurons in from_last_mover(state):
+        for u in neurons:
             if state.charge[u]:
                 for k in row(synapses, u):
-                    if energy_change(state, u, synapses.neighbour[k], synapses.weight[k]) < bound:
+                    change = energy_change(state, u, synapses.neighbour[k], synapses.weight[k])
+                    if change <= clock.reach:
                         clock.mover = u
                         return True
     return False

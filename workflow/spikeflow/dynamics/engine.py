@@ -9,28 +9,19 @@ import numpy as np
 
 from spikeflow.basics.streams import EXTRA_TICKS
 from spikeflow.dynamics.commit import AT_LIMIT, PAUSED, commit
-from spikeflow.dynamics.energy import compute_fields, has_move_below, total_energy
+from spikeflow.dynamics.energy import can_move, total_energy
 from spikeflow.dynamics.fixed_point import FixedPoint
 from spikeflow.dynamics.forecast import TREND, Observed, make_forecast
-from spikeflow.dynamics.plan import Heat, Lists, Plan
+from spikeflow.dynamics.frozen import has_frozen
+from spikeflow.dynamics.plan import Plan
 from spikeflow.dynamics.repair import adopt
 from spikeflow.dynamics.schedule import Position, Tuning, schedule, ticks_per_epoch
-from spikeflow.dynamics.state import (
-    BLOCK,
-    CLOCK,
-    DOWN,
-    NOBODYS_CHARGE,
-    QUEUE,
-    UP,
-    State,
-    pair_type,
-    sieve_type,
-)
+from spikeflow.dynamics.start import first_state, heat_of
+from spikeflow.dynamics.state import BLOCK, UP, pair_type
 from spikeflow.dynamics.tally import tally
 from spikeflow.kernel.memory import Arena
-from spikeflow.kernel.random import LARGEST_EXPONENTIAL, stream_keys
-from spikeflow.kernel.threads import Team, map_rows
-from spikeflow.kernel.vectors import WIDTH
+from spikeflow.kernel.random import stream_keys
+from spikeflow.kernel.threads import Team
 
 _ENTRIES_PER_CALL = 2**25  # Ctrl-C has to wait for the kernel
 
@@ -60,14 +51,12 @@ class Engine:
         self._untallied = self._logs[0][:0]
         self._in_epoch = False
         self._plan_next: Callable[[], None] = lambda: None
-        self.state = _blank_state(fixed, self._plans[0].lists, slots, arena)
-        self._charge = self.state.charge[:neurons]
-        self._charge[fixed.number] = saved["charge"] if saved else charge
-        self._clock = clock = self.state.clock[0]
-        temperature = 1 / max(beta * fixed.unit, 1e-300)
-        reach = int(min(LARGEST_EXPONENTIAL * temperature, fixed.never // 2))
-        clock["never"], clock["reach"], self._heat = fixed.never, reach, Heat(temperature, reach)
-        map_rows(compute_fields, fixed.start, fixed.number, synapses, self.state, threads=team.size)
+        self._heat = heat_of(fixed, beta)
+        charge = saved["charge"] if saved else charge
+        self.state = first_state(
+            fixed, charge, self._heat, self._plans[0].lists, slots, arena, team.size
+        )
+        self._charge, self._clock = self.state.charge[:neurons], self.state.clock[0]
         if saved:
             self._restore(saved)
         else:
@@ -103,17 +92,17 @@ class Engine:
         return total_energy(self.state) * self.fixed.unit
 
     def is_frozen(self) -> bool:
-        """Whether no move lowers the energy."""
-        return not has_move_below(self._synapses, self.state, 0)
+        """Whether the state meets the rule of frozen.py."""
+        return has_frozen(self._synapses, self.state)
 
     def is_stuck(self) -> bool:
         """Whether no move can be accepted, so that every later iteration is a rejection."""
-        return not has_move_below(self._synapses, self.state, self._heat.reach + 1)
+        return not can_move(self._synapses, self.state)
 
     def advance(self, limit: int, until_frozen: bool = False) -> bool:
         """Finish an epoch and return True, or stop after exactly `limit` iterations of the run.
 
-        With `until_frozen`, an epoch also ends when a test finds that no move lowers the energy.
+        With `until_frozen`, an epoch also ends when a test finds the state frozen.
         """
         at, clock = self._at, self._clock
         plan, log = self._plans[at.epoch % 2], self._logs[at.epoch % 2]
@@ -205,23 +194,3 @@ class Engine:
             plan.draw(self._table, self._heat, at.duration, self._seed, epoch)
 
         return make_plan
-
-
-def _blank_state(fixed: FixedPoint, lists: Lists, slots: int, arena: Arena) -> State:
-    neurons, integer = len(lists.window), fixed.synapses.weight.dtype
-    state = State(
-        charge=arena.zeros(neurons + 1, integer),
-        field=arena.zeros((2, neurons + 1), integer),
-        floor=arena.zeros((2, neurons + 1), integer),
-        spare=arena.zeros(neurons, integer),
-        **lists._asdict(),
-        queue=arena.zeros(QUEUE, np.uint32),
-        sieve=arena.zeros(2, sieve_type(integer)),
-        broken=arena.zeros(4 * neurons, np.uint32),  # a step changes under 2 N fields
-        scratch=arena.zeros(neurons + WIDTH, np.uint32),
-        next_in_chain=arena.zeros(slots, np.int32),
-        clock=np.zeros(1, CLOCK),
-    )
-    state.charge[neurons], state.field[DOWN, neurons] = NOBODYS_CHARGE, fixed.never
-    state.floor[:] = fixed.never
-    return state

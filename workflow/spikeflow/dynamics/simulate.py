@@ -5,16 +5,15 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from spikeflow.basics.limits import MAX_ITERATIONS_PER_CHARGE, MAX_TOTAL_CHARGE
+from spikeflow.basics.limits import MAX_ITERATIONS_PER_CHARGE
 from spikeflow.basics.parameters import DEFAULT, checked_values
-from spikeflow.basics.streams import INITIAL_CHARGE
+from spikeflow.dynamics.charge import initial_charge
 from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.history import History, log_spaced
 from spikeflow.dynamics.result import Run
 from spikeflow.graph.csr import checked, matrix_of
 from spikeflow.kernel.progress import Progress
-from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import Team
 
 
@@ -105,22 +104,3 @@ def run_to_end(
     if not until_frozen:
         return "iterations"
     return "frozen" if engine.is_frozen() else "limit"
-
-
-def initial_charge(charge: Any, charge_sd: float, neurons: int, seed: int) -> np.ndarray:
-    """Each neuron's charge at the start."""
-    if np.ndim(charge) == 0:
-        charges = np.full(neurons, checked_values(charge=charge)[0], float)
-    else:
-        charges = np.asarray(charge, float)
-        if charges.shape != (neurons,):
-            raise ValueError(
-                f"charge must have one value per neuron ({neurons}), not {charges.shape}"
-            )
-        for odd in charges[~(charges >= 0) | (charges != np.floor(charges))][:1]:
-            raise ValueError(f"charge: {odd:g} is not allowed; use whole numbers from 0")
-    if charge_sd:
-        charges = np.rint(np.abs(generator(seed, INITIAL_CHARGE).normal(charges, charge_sd)))
-    if charges.sum() > MAX_TOTAL_CHARGE:
-        raise ValueError(f"charge adds up to {charges.sum():g}; the limit is {MAX_TOTAL_CHARGE:g}")
-    return charges.astype(np.int64)

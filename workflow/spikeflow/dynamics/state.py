@@ -73,6 +73,7 @@ CLOCK = np.dtype(
         ("mover", np.int64),  # where the last search for a move ended
         ("beyond_cache", np.int64),  # whether even charges and fields need loading early
         ("skip_scale", np.float64),
+        ("temperature", np.float64),  # 1 / β
         ("reach", np.int64),  # the largest energy change that can be accepted
         ("margin", np.int64),  # how far below its field a broken floor is put back
         ("never", np.int64),
