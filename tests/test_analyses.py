@@ -5,9 +5,10 @@ from collections import Counter
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
-from scipy import stats
+from scipy import optimize, special, stats
 
 import spikeflow as sf
 from conftest import matrix_of, random_weights
@@ -53,7 +54,30 @@ def test_spectrum(size):
 
 def test_spectrum_of_a_nearly_empty_matrix():
     matrix = sp.coo_array(([3.0, 3, 3, 3], ([0, 1, 5, 6], [1, 0, 6, 5])), (1000, 1000))
-    assert sf.spectrum(matrix, 4)["eigenvalue"].to_pylist() == pytest.approx([3, 3, 0, 0], abs=1e-9)
+    assert sf.spectrum(matrix, 4)["eigenvalue"].to_pylist() == [pytest.approx(3)] * 2 + [0, 0]
+
+
+REPEATS = {
+    "flow graph": lambda: sf.flow_graph(
+        sf.simulate(sf.generate(5, -10, geometry="cube", density=0.4).weights), 500
+    ),
+    "copies": lambda: sp.block_diag([random_weights(60, 0.2, 1)] * 7),
+    "torus": lambda: matrix_of(nx.convert_node_labels_to_integers(nx.grid_2d_graph(20, 20, True))),
+    "star": lambda: matrix_of(nx.star_graph(400)),
+    "small star": lambda: matrix_of(nx.star_graph(50)),
+    "complete": lambda: 1e-200 * (1 - np.eye(310)),
+    "huge": lambda: -1e200 * matrix_of(nx.cycle_graph(320)),
+}
+
+
+@pytest.mark.parametrize("name", REPEATS)
+def test_spectrum_keeps_repeats_and_gives_exact_zeros(name):
+    matrix = sp.csr_array(REPEATS[name]())
+    every = np.linalg.eigvalsh(matrix.toarray())[::-1]
+    found, norm = sf.spectrum(matrix)["eigenvalue"].to_numpy(), np.abs(every).max()
+    np.testing.assert_allclose(found / norm, every[:30] / norm, rtol=0, atol=1e-10)
+    assert ((found == 0) == (np.abs(every[:30]) < 1e-12 * norm)).all()
+    assert (found == sf.spectrum(matrix)["eigenvalue"].to_numpy()).all()
 
 
 def test_resilience():
@@ -124,6 +148,109 @@ def test_a_tail_that_is_cut_off_is_told_apart():
     values = np.rint(20 * (1 + rng.pareto(0.5, 40_000)))
     fit = sf.fit_power_law(values[values < rng.exponential(1000, len(values))])
     assert fit["truncated_log_ratio"] < 0 and fit["truncated_p"] < 0.05
+
+
+@pytest.mark.parametrize(("exponent", "size"), [(2.5, 1000), (1.4, 5000)])
+def test_zipf_is_fitted_from_its_start_as_scipy_would(exponent, size):
+    values = np.random.default_rng(4).zipf(exponent, size)
+    fit = sf.fit_power_law(values)
+    assert fit["cut_off"] <= 2 and abs(fit["exponent"] - exponent) < 3 * fit["exponent_se"]
+    tail = values[values >= fit["cut_off"]]
+    best = optimize.minimize_scalar(
+        lambda a: a * np.log(tail).mean() + np.log(special.zeta(a, fit["cut_off"])),
+        bounds=(1.01, 5),
+        options={"xatol": 1e-9},
+    )
+    assert fit["exponent"] == pytest.approx(best.x, rel=1e-6) and fit["tail_neurons"] == len(tail)
+    points = np.union1d(tail, tail + 1)
+    law = special.zeta(best.x, points) / special.zeta(best.x, fit["cut_off"])
+    gaps = law - (tail >= points[:, None]).mean(axis=1)
+    assert fit["ks_distance"] == pytest.approx(np.abs(gaps).max(), abs=1e-6)
+    assert -3 < fit["truncated_log_ratio"] <= 0 and -3 < fit["lognormal_log_ratio"] <= 0
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.poisson(100, 3000),
+        lambda rng: rng.geometric(0.3, 500),
+        lambda rng: rng.geometric(0.002, 500),
+    ],
+)
+def test_ratios_are_those_of_plain_sums(draw):
+    values = draw(np.random.default_rng(1))
+    fit = sf.fit_power_law(values)
+    tail = values[values >= fit["cut_off"]]
+    ratios = np.arange(fit["cut_off"], 10 * tail.max()) / fit["cut_off"]
+    pure = -fit["exponent"] * np.log(tail).sum()
+    pure -= len(tail) * np.log(special.zeta(fit["exponent"], fit["cut_off"]))
+    for name, bend in (("truncated", ratios), ("lognormal", np.log(ratios) ** 2)):
+
+        def loss(parameters, bend=bend):
+            heights = -parameters[0] * np.log(ratios) - parameters[1] * bend
+            return -special.log_softmax(heights)[tail - fit["cut_off"]].sum()
+
+        gain = -optimize.minimize(loss, [1, 1], method="Nelder-Mead").fun - pure
+        assert gain > 0.05 and fit[f"{name}_log_ratio"] == pytest.approx(-gain, abs=0.002)
+        assert fit[f"{name}_p"] == pytest.approx(stats.chi2.sf(2 * gain, 1), rel=0.02)
+
+
+def test_the_error_covers_the_exponent_and_the_spread_that_the_cut_off_adds():
+    rng = np.random.default_rng(1)
+    fits = pd.DataFrame(sf.fit_power_law(rng.zipf(2.5, 1000)) for _ in range(150))
+    assert 0.92 <= (abs(fits.exponent - 2.5) < 1.96 * fits.exponent_se).mean() < 1
+    assert (fits[["truncated_p", "lognormal_p"]] < 0.05).mean().max() < 0.1
+    # This law only tends to a power law, so its exponent depends much on the cut-off.
+    fits = pd.DataFrame(sf.fit_power_law(np.ceil(3 * rng.pareto(1.5, 2000))) for _ in range(50))
+    at_a_given_cut_off = (fits.exponent - 1) / np.sqrt(fits.tail_neurons)
+    assert at_a_given_cut_off.mean() < 0.75 * fits.exponent.std()
+    assert fits.exponent_se.mean() == pytest.approx(fits.exponent.std(), rel=0.25)
+
+
+def test_odd_samples_for_a_power_law():
+    for too_little in ([], np.arange(50), np.arange(1000) % 5):
+        assert sf.fit_power_law(too_little) == {}
+    narrow = np.random.default_rng(1).integers(0, 8, 500)
+    for values in (10**15 + narrow, np.r_[1, 2, 3, 4, np.full(10_000, 5000)]):
+        fit = sf.fit_power_law(values)
+        assert -10 * len(values) < fit["truncated_log_ratio"] < 0
+        assert fit == sf.fit_power_law(values[::-1])
+    for odd in (1.5, np.nan, np.inf):
+        with pytest.raises(ValueError, match="use whole numbers"):
+            sf.fit_power_law([1, odd])
+
+
+def run_of(weights):
+    return sf.simulate(weights, charge=5, iterations=2000)
+
+
+ON_A_MATRIX = {
+    "simulate": lambda matrix: (run_of(matrix).energy, run_of(matrix).flow.data.tolist()),
+    "path_lengths": lambda matrix: sf.path_lengths(matrix).counts.tolist(),
+    "clustering": lambda matrix: sf.clustering(matrix).tolist(),
+    "degrees": lambda matrix: sf.degrees(matrix, run_of(matrix), matrix),
+    "small_world": lambda matrix: sf.small_world(matrix, matrix, samples=2),
+    **{
+        name: getattr(sf, name)
+        for name in ("spectrum", "cores", "assortativity", "directed", "resilience")
+    },
+}
+
+
+@pytest.mark.parametrize("name", ON_A_MATRIX)
+@pytest.mark.parametrize(("kind", "diagonal"), [(np.float64, np.inf), (np.float32, np.nan)])
+def test_a_correlation_matrix_counts_as_the_mean_of_its_halves(name, kind, diagonal):
+    matrix = np.corrcoef(np.random.default_rng(1).normal(size=(30, 20)), dtype=kind)
+    matrix[np.abs(matrix) < 0.2] = 0
+    assert (matrix != matrix.T).any()
+    mean = (matrix.astype(float) + matrix.T) / 2
+    np.fill_diagonal(mean, 0)
+    np.fill_diagonal(matrix, diagonal)
+    function = ON_A_MATRIX[name]
+    assert function(matrix) == function(sp.coo_array(matrix.T)) == function(mean)
+    matrix[0, 1] = matrix[1, 0] = diagonal
+    with pytest.raises(ValueError, match="finite"):
+        function(matrix)
 
 
 def test_degrees_and_support():
