@@ -1,5 +1,9 @@
 """Neurons are uniform, and synapses follow Eq. 1 at every distance."""
 
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -8,6 +12,8 @@ from scipy.spatial.distance import pdist
 
 import spikeflow as sf
 from spikeflow.basics.shapes import expected_size
+from spikeflow.network.size import expected_synapses
+from spikeflow.network.tree import build_tree
 
 
 def norm(points):
@@ -114,3 +120,49 @@ def test_odd_points():
     assert apart.shape[0] > 50 and apart.nnz == 0
     with pytest.raises(ValueError, match=r"1.1e\+09 neurons"):
         sf.generate(3000)
+
+
+@pytest.mark.parametrize("alpha", [0, -1, -2.5, -50])
+def test_synapses_are_estimated_for_points_that_clump(alpha):
+    rng = np.random.default_rng(0)
+    points = np.concatenate([rng.normal(0, 1, (1000, 3)), rng.uniform(-30, 30, (2000, 3))])
+    expected = (np.maximum(pdist(points), 1) ** alpha).sum()
+    assert expected_synapses(build_tree(points, 1), alpha) == pytest.approx(expected, rel=0.15)
+
+
+CLUMPS = """
+import resource
+import numpy as np
+import spikeflow as sf
+from spikeflow.basics.errors import InputError
+
+resource.setrlimit(resource.RLIMIT_AS, (4 * 10**9, 4 * 10**9))
+rng = np.random.default_rng(0)
+clump, spread = rng.random((100_000, 3)) / 2, rng.random((200_000, 3)) * 1e4
+for make in (
+    lambda: sf.wire(clump, threads=1),
+    lambda: sf.wire(np.concatenate([spread, clump[:60_000]]), threads=1),
+    lambda: sf.wire(spread, 0, threads=1),
+    lambda: sf.wire(clump[:30_000], threads=1),
+    lambda: sf.generate(0.4, density=20_000, threads=1),
+):
+    try:
+        make()
+    except InputError as error:
+        print(error)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the cap is not enforced")
+def test_too_many_synapses_are_refused_before_memory_runs_out():
+    done = subprocess.run(
+        [sys.executable, "-c", CLUMPS],
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # each thread reserves memory
+        capture_output=True,
+        text=True,
+    )
+    refusals = done.stdout.splitlines()
+    assert len(refusals) == 5, done.stderr
+    assert "100,000 neurons would have about 5e+09 synapses" in refusals[0]
+    assert all("the limit is 1,000,000,000" in line for line in refusals[:3])
+    assert all("GB of memory" in line for line in refusals[3:])

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.basics.shapes import check_size
@@ -11,9 +12,13 @@ from spikeflow.graph.csr import sources_of
 from spikeflow.graph.pairs import pair_keys, upper_of
 from spikeflow.network.geometry import place_neurons
 from spikeflow.network.result import Network
+from spikeflow.network.size import check_wiring
 from spikeflow.network.tree import build_tree
 from spikeflow.network.weights import draw_weights
 from spikeflow.network.wiring import draw_synapses
+
+# The least memory that each function needs, for each synapse. Renumbering takes the difference.
+_BYTES_TO_GENERATE, _BYTES_TO_WIRE = 12, 36
 
 
 def generate(
@@ -37,6 +42,7 @@ def generate(
     )
     check_size(geometry, radius, alpha, density)
     tree = build_tree(place_neurons(geometry, radius, density, seed), threads)
+    check_wiring(tree, alpha, _BYTES_TO_GENERATE)
     upper = draw_synapses(tree, alpha, seed, threads)
     weights = draw_weights(len(upper.neighbour), weight_sd, seed, threads)
     return Network(upper, weights, tree.points, threads=threads)
@@ -54,7 +60,7 @@ def wire(
     alpha, weight_sd, seed = checked_values(alpha=alpha, weight_sd=weight_sd, seed=seed)
     points = np.asarray(positions, float)
     if points.ndim != 2 or not 1 <= points.shape[1] <= 3 or len(points) > MAX_NEURONS:
-        raise ValueError(
+        raise InputError(
             f"positions must have 1 to 3 columns and at most {MAX_NEURONS:,} rows, "
             f"but have shape {points.shape}"
         )
@@ -62,6 +68,7 @@ def wire(
         raise ValueError("positions must be finite, but hold NaN or infinity")
     points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
     tree = build_tree(points, threads)
+    check_wiring(tree, alpha, _BYTES_TO_WIRE)
     drawn = draw_synapses(tree, alpha, seed, threads)
     u, v = tree.order[sources_of(drawn.start)], tree.order[drawn.neighbour]
     upper = upper_of(np.sort(pair_keys(u, v)), len(points))

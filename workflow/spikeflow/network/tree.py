@@ -43,6 +43,41 @@ def build_tree(points: np.ndarray, threads: int | None) -> Tree:
     return tree
 
 
+@step
+def cell_size(tree: Tree, cell: int) -> int:
+    """The number of its points."""
+    return tree.span[cell, 1] - tree.span[cell, 0]
+
+
+@step
+def next_cell(cell: int) -> int:
+    """The cell that follows this one and its descendants in a walk of the tree, or 0 at the end."""
+    while cell & 1:
+        cell >>= 1
+    return cell + (cell > 0)
+
+
+@step
+def squared_distance(tree: Tree, u: int, v: int) -> float:
+    """Between two points."""
+    squared = 0.0
+    for axis in range(3):
+        squared += (tree.points[u, axis] - tree.points[v, axis]) ** 2
+    return squared
+
+
+@step
+def squared_distances(tree: Tree, a: int, b: int) -> tuple[float, float]:
+    """The least and the greatest squared distance between two cells."""
+    nearest = farthest = 0.0
+    for axis in range(3):
+        left = tree.box[a, 0, axis] - tree.box[b, 1, axis]
+        right = tree.box[b, 0, axis] - tree.box[a, 1, axis]
+        nearest += max(left, right, 0.0) ** 2
+        farthest += min(left, right) ** 2
+    return nearest, farthest
+
+
 @kernel
 def _split_cells(tree: Tree, first_cell: int, last_cell: int) -> None:
     for cell in range(first_cell, last_cell):

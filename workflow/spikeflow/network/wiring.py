@@ -10,13 +10,14 @@ import math
 import numpy as np
 from numba import uint64
 
+from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_SYNAPSES
 from spikeflow.basics.streams import WIRING
 from spikeflow.graph.csr import Rows, row_starts
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits, exponential, stream_keys, uniform
 from spikeflow.kernel.threads import parallel_map
-from spikeflow.network.tree import Tree
+from spikeflow.network.tree import Tree, cell_size, next_cell, squared_distance, squared_distances
 
 _LEAVES_PER_TASK = 64
 _ROOM_PER_TASK = 1 << 17  # synapses; doubled as often as needed
@@ -25,11 +26,11 @@ _TRY_ALL_ABOVE = 0.5  # at such a bound, jumping saves nothing
 
 
 @step
-def synapse_probability(squared_distance: float, alpha: float) -> float:
-    """Eq. 1: 1 below distance 1, else distance^alpha (and never above 1)."""
-    if squared_distance <= 1 or alpha >= 0:
+def synapse_probability(squared: float, alpha: float) -> float:
+    """Eq. 1, given d²: 1 below distance 1, else d^alpha (and never above 1)."""
+    if squared <= 1 or alpha >= 0:
         return 1.0
-    return math.exp(0.5 * alpha * math.log(squared_distance))
+    return math.exp(0.5 * alpha * math.log(squared))
 
 
 def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> Rows:
@@ -50,7 +51,7 @@ def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> R
             room *= 2
         total += found
         if total > MAX_SYNAPSES:
-            raise ValueError(f"these neurons have more than the limit of {MAX_SYNAPSES:,} synapses")
+            raise InputError(f"these neurons have more than the limit of {MAX_SYNAPSES:,} synapses")
         rows = slice(tree.span[first, 0], tree.span[last - 1, 1])
         targets = np.empty(found, np.uint32)
         _group_by_source(pairs[:found], rows.start, lengths[rows], targets)
@@ -70,18 +71,16 @@ def _draw_pairs(
         leaf_key, cell = bits(key, leaf), 1
         while cell and found >= 0:
             if tree.span[cell, 1] > tree.span[leaf, 0]:
-                nearest, farthest = _squared_distances(tree, leaf, cell)
+                nearest, farthest = squared_distances(tree, leaf, cell)
                 bound = synapse_probability(nearest, alpha)
                 least = synapse_probability(farthest, alpha)
-                wasted = (bound - least) * _size(tree, leaf) * _size(tree, cell)
+                wasted = (bound - least) * cell_size(tree, leaf) * cell_size(tree, cell)
                 if 2 * cell < len(tree.span) and wasted > 2 * _WASTED_VISITS:
                     cell *= 2
                     continue
                 cell_key = bits(leaf_key, cell)
                 found = _join(tree, leaf, cell, alpha, bound, cell_key, pairs, found)
-            while cell & 1:
-                cell >>= 1
-            cell += cell > 0
+            cell = next_cell(cell)
     return found
 
 
@@ -101,7 +100,7 @@ def _join(
         return found
     bound = 1.0 if bound > _TRY_ALL_ABOVE else bound
     mean_jump = -1 / math.log1p(-bound)
-    width, count = _size(tree, leaf), _size(tree, leaf) * _size(tree, cell)
+    width, count = cell_size(tree, leaf), cell_size(tree, leaf) * cell_size(tree, cell)
     pair, draw = -1, 0
     while True:
         jump = exponential(key, draw) * mean_jump if bound < 1 else 0.0
@@ -115,27 +114,7 @@ def _join(
         if found == len(pairs):
             return -1
         pairs[found, 0], pairs[found, 1] = u, v
-        squared = 0.0
-        for axis in range(3):
-            squared += (tree.points[u, axis] - tree.points[v, axis]) ** 2
-        found += (u < v) & (level <= synapse_probability(squared, alpha))
-
-
-@step
-def _size(tree: Tree, cell: int) -> int:
-    return tree.span[cell, 1] - tree.span[cell, 0]
-
-
-@step
-def _squared_distances(tree: Tree, a: int, b: int) -> tuple[float, float]:
-    """The least and the greatest squared distance between two cells."""
-    nearest = farthest = 0.0
-    for axis in range(3):
-        left = tree.box[a, 0, axis] - tree.box[b, 1, axis]
-        right = tree.box[b, 0, axis] - tree.box[a, 1, axis]
-        nearest += max(left, right, 0.0) ** 2
-        farthest += min(left, right) ** 2
-    return nearest, farthest
+        found += (u < v) & (level <= synapse_probability(squared_distance(tree, u, v), alpha))
 
 
 @kernel
