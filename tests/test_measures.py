@@ -149,3 +149,18 @@ def test_sampled_intervals_cover_and_bounds_hold(graph):
         assert sample.diameter in (None, truth.diameter)
     assert sf.path_lengths(matrix, precision=0.007, seed=0, threads=3).average == samples[0].average
     assert sf.path_lengths(matrix, precision=1e-9).counts.tolist() == truth.counts.tolist()
+
+
+def test_a_sample_keeps_to_its_budget_and_says_how_far_it_got(monkeypatch):
+    nodes = 6000
+    matrix, truth = matrix_of(nx.path_graph(nodes)), (nodes + 1) / 3
+    # On a path, a source costs about 16 for each node and 2 for its edges. This pays for 1700.
+    monkeypatch.setattr("spikeflow.measures.paths._SAMPLE_BUDGET", 1700 * nodes * (16 + 2))
+    one, other = (sf.path_lengths(matrix, precision=1e-4, threads=n) for n in (1, 3))
+    assert one.sources == other.sources == 1536 and one.average_interval == other.average_interval
+    low, high = one.average_interval
+    assert not one.exact and abs(one.average - truth) < high - low and high - low > 0.01 * truth
+    assert one.diameter_bounds[0] == nodes - 1
+    monkeypatch.setattr("spikeflow.measures.paths._SAMPLE_BUDGET", 0)
+    assert sf.path_lengths(matrix, precision=1e-4).sources == 1024
+    assert sf.path_lengths(matrix).average == pytest.approx(truth)

@@ -32,6 +32,7 @@ from spikeflow.measures.levels import (
 
 _NOT_RESET = 2**32 - 1
 _PUSH_COST = 1.5  # of an edge pushed, in edges pulled
+_NODE_COST = 16  # of a node in the frontier, in edges out of it
 
 
 class Found(NamedTuple):
@@ -41,6 +42,7 @@ class Found(NamedTuple):
     eccentricity: np.ndarray  # of each source, among the nodes that were searched
     farthest: tuple[int, int]  # a source and a target at the greatest length
     lengths: np.ndarray  # [node] -> its distance from some source; valid until the next search
+    cost: int  # the frontiers' edges, and _NODE_COST for each of their nodes, over all levels
 
 
 class _Record(NamedTuple):
@@ -72,9 +74,10 @@ class Search:
         if symmetric:
             work = work._replace(first_target=int(sources[0]), first_doubled=int(sources[-1]) + 1)
         eccentricity = np.empty(len(sources), np.int32)
-        depth, source, target = _search(*self._graph, sources, work, record, eccentricity)
+        depth, source, target, cost = _search(*self._graph, sources, work, record, eccentricity)
         counts = record.sizes[: (depth + 1) * WORDS].reshape(-1, WORDS).astype(np.int64)
-        return Found(counts, eccentricity, (source, target), work.gained_at[:nodes].view(np.int32))
+        lengths = work.gained_at[:nodes].view(np.int32)
+        return Found(counts, eccentricity, (source, target), lengths, cost)
 
 
 @kernel
@@ -86,14 +89,16 @@ def _search(
     work: Work,
     record: _Record,
     eccentricity: np.ndarray,
-) -> tuple[int, int, int]:
+) -> tuple[int, int, int, int]:
     others, targets, wanted = _begin(components, sources, work, record.unfinished)
     edges = 0
     for u in sources:
         edges += len(entries(out.start, u))
     last = Level(0, len(sources), edges, nothing(), nothing(), 0, nothing())
     found, mean_degree, finishing = len(sources), len(into.neighbour) / len(components.label), False
+    cost = 0
     while found < wanted:
+        cost += _NODE_COST * last.nodes + last.edges
         level, unfinished = new_level(last.number + 1), len(others) + len(targets)
         # A node is finished after about ln(LANES) / (share of bits found) neighbours.
         pulling = unfinished * min(mean_degree, PULL_RUN * wanted / found) < _PUSH_COST * last.edges
@@ -116,7 +121,7 @@ def _search(
         last, found = level, found + total(level.sizes)
         store(record.sizes, level.number, level.sizes)
         store(record.active, level.number, level.active)
-    return last.number, _read_depths(record.active, last, sources, eccentricity), last.target
+    return last.number, _read_depths(record.active, last, sources, eccentricity), last.target, cost
 
 
 @step

@@ -8,10 +8,20 @@ from numba import int64, uint64
 from spikeflow.graph.csr import Rows, entries
 from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import step
-from spikeflow.kernel.lanes import add_sizes, any_set, common, load, nothing, store, union, without
+from spikeflow.kernel.lanes import (
+    WORDS,
+    add_sizes,
+    any_set,
+    common,
+    load,
+    nothing,
+    store,
+    union,
+    without,
+)
 
 PULL_RUN = 8  # neighbours read between two tests for being finished
-_ROWS_AHEAD = 12
+_ROWS_AHEAD, _OFFERS_AHEAD = 12, 4
 _LINES_PER_ROW = 9  # of 16 neighbours each: a usual row of the model
 
 
@@ -70,7 +80,9 @@ def offer(out: Rows, work: Work, v: int, bits: Any, level: Level) -> Level:
 def offer_along_edges(out: Rows, work: Work, last: Level, level: Level) -> Level:
     """A whole level, for a frontier that reaches few nodes."""
     before = last.number % 2
-    for u in work.gained[before, : last.nodes]:
+    gained = work.gained[before, : last.nodes]
+    for index, u in enumerate(gained):
+        _prefetch_offers(out, work, gained, index, before)
         bits = load(work.frontier[before], u)
         for k in entries(out.start, u):
             level = offer(out, work, out.neighbour[k], bits, level)
@@ -144,6 +156,22 @@ def _pull(into: Rows, frontier: np.ndarray, v: int, missing: Any) -> Any:
     for rest in range(first, k):
         bits = union(bits, load(frontier, into.neighbour[rest]))
     return bits
+
+
+@step
+def _prefetch_offers(out: Rows, work: Work, nodes: np.ndarray, index: int, turn: int) -> None:
+    """Start loading what later nodes of a frontier will need, in three stages: each finds where the
+    next must look. In a long, thin graph no two of them share a cache line."""
+    last = len(nodes) - 1
+    prefetch(out.start, nodes[min(index + 3 * _OFFERS_AHEAD, last)])
+    prefetch(out.neighbour, out.start[nodes[min(index + 2 * _OFFERS_AHEAD, last)]])
+    u = nodes[min(index + _OFFERS_AHEAD, last)]
+    prefetch(work.frontier[turn], u * WORDS)
+    for k in entries(out.start, u):
+        v = out.neighbour[k]
+        prefetch(work.missing, v * WORDS)
+        prefetch(work.frontier[1 - turn], v * WORDS)
+        prefetch(work.gained_at, v)
 
 
 @step

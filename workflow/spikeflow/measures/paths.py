@@ -20,6 +20,8 @@ from spikeflow.measures.components import find_components, is_sparse
 
 CONFIDENCE = 0.95
 _PILOT_SOURCES = 2 * LANES
+# The most that a sample may cost, as `Found.cost` counts. A clock would not give the same twice.
+_SAMPLE_BUDGET = 2**35
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def path_lengths(
 
     With `precision`, search from a random sample of sources, large enough that the confidence
     interval of the average reaches about that far to each side, relative to the average.
+    The sample's work is bounded, so on a huge graph with long paths the interval can be wider.
     """
     (seed,) = checked_values(seed=seed)
     if precision is not None:
@@ -90,7 +93,9 @@ def path_lengths(
         excess = (half_width / (precision * average)) ** 2
         share = _PILOT_SOURCES / len(shuffled)
         needed = _PILOT_SOURCES * excess / (1 - share + share * excess)
-        survey.search(shuffled[_PILOT_SOURCES : LANES * math.ceil(needed / LANES)])
+        affordable = _PILOT_SOURCES * _SAMPLE_BUDGET // survey.cost
+        size = LANES * min(math.ceil(needed / LANES), affordable // LANES)
+        survey.search(shuffled[_PILOT_SOURCES:size])
         return survey.result()
 
 
@@ -115,6 +120,7 @@ class _Survey:
         self._counts, self._searched = np.zeros(1, np.int64), 0
         self._groups = np.empty((2, 0))  # pairs and their total length, for each 64 sources
         self._farthest = (0, 0, 0)
+        self.cost = 0
 
     def search_all(self) -> None:
         """Search from every source, by symmetry if there will be few levels: it saves the last."""
@@ -137,6 +143,7 @@ class _Survey:
                 if symmetric:
                     np.maximum(self._eccentricity, found.lengths, out=self._eccentricity)
                 self._farthest = max(self._farthest, (depth, *found.farthest))
+                self.cost += found.cost
                 if counted:
                     if depth >= len(self._counts):
                         self._counts = np.pad(self._counts, (0, depth + 1 - len(self._counts)))
