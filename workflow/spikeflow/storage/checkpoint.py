@@ -51,7 +51,8 @@ class Checkpoint:
         if self._path and time.monotonic() >= self._due:
             arrays = {**state(), "identity": np.array(self._identity)}
             with whole_file(self._path) as file:
-                np.savez(file, allow_pickle=False, checksum=_checksum(arrays), **arrays)
+                # No `allow_pickle`: NumPy 2.0 would store it as one more array.
+                np.savez(file, checksum=_checksum(arrays), **arrays)  # type: ignore[arg-type]
             self._due = time.monotonic() + self._seconds
 
     def remove(self) -> None:
