@@ -1,2 +1,2 @@
-"""Optional analyses. Each module has COLUMNS, and a function of its own name that returns a table
-with those columns. docs/code.md says how one joins the workflow."""
+"""Optional analyses. Each is a module with COLUMNS, and a function of its own name that returns a
+table with those columns; other modules help them. docs/code.md says how one joins the workflow."""
