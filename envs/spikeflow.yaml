@@ -3,12 +3,15 @@ channels:
   - conda-forge
 dependencies:
   - python >=3.11,<3.14
+  - h5py >=3.11
   - matplotlib-base >=3.9
+  - networkx >=3.3
   - numba >=0.61
   - numpy >=2.0
   - pandas >=2.2
   - platformdirs >=4
   - pyarrow >=17
+  - python-calamine >=0.3
   - scipy >=1.15
   - seaborn-base >=0.13.2
   - tabulate >=0.9
@@ -16,3 +19,4 @@ dependencies:
   - pip
   - pip:
       - powerlaw>=2.0
+      - pymatreader>=1.3

@@ -85,7 +85,8 @@ def test_text_labels_and_the_log(tmp_path, caplog):
     network = read(tmp_path, 'NA,"left, V1"\n"left, V1",NA\nNA,é\nz,z\n')
     assert network.labels == ["left, V1", "NA", "z", "é"]
     assert read(tmp_path, "from,to\nA,a\n1,01\n", verbatim=True).labels == ["01", "1", "A", "a"]
-    assert "4 nodes and 2 edges; dropped 1 self-loops, merged 1 repeated" in caplog.text
+    assert network.reading in caplog.text and "4 nodes and 2 edges" in network.reading
+    assert "dropped 1 self-loop; merged the two directions of 1 pair" in network.reading
     assert read(tmp_path, "pre,post\na,b\nb,c\n").labels == ["a", "b", "c"]
     assert read(tmp_path, "x1,x2\na,b\nb,c\n", header=False).labels == ["a", "b", "c", "x1", "x2"]
 
@@ -127,7 +128,6 @@ def test_coordinates(tmp_path, text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (CSV + "2,1,0.7\n", "line 1 gives .* 0.5, but line 7 gives 0.7; keep one"),
         (CSV + "\n3,4,NaN\n", "line 8: the weight is missing"),
         (CSV + "3,4,\n", "line 7: the weight is missing"),
         (CSV + "3,4,big\n", "line 7: the weight 'big' is not a number"),
@@ -139,12 +139,17 @@ def test_coordinates(tmp_path, text):
         (CSV + "01,4,1\n", "line .*may be one node or two"),
         ("1;2;1,234\n2;3;5\n3;4;7\n4;5;1\n", "line 1: the comma"),
         ("0,1,1\n1,0,1\n1,1,0\n", "could be a matrix or an edge list; set `format"),
-        ("0 1 0 0\n1 0 0 2\n0 0 0 0\n0 0 0 0\n", "row 2, column 4 is 2, but its mirror image is 0"),
-        ("0 1 0 0\n3 0 0 0\n0 0 0 0\n0 0 0 0\n", "row 1, column 2 .* make the matrix symmetric"),
+        ("0 1 0 0\n1 0 0 inf\n0 0 0 0\n0 0 0 0\n", "row 2, column 4: the weight is infinite"),
+        (",1,2,3,4\n,,5,6,7\n,,,8,9\n,,,,1\n,,,,\n", "padding or nodes without edges"),
+        ("a,b\n#c,d\nb,e\n", "line 2: '#c' could start a comment or be a node"),
+        ("id,left,right\n7,1,2\n8,2,3\n9,3,4\n5,4,5\n", "could number the rows or be the source"),
+        ("from,to,year,km\n" + lines("{},{},1999,{}\n"), "the weight could be 'year', 'km'"),
+        ("7.20576E+17,1\n1,2\n2,3\n3,4\n", "line 1: .* has lost its last digits"),
+        (",a,b,c,d\na,0,1,0,0\nb,1,0,0,0\nc,0,0,0,1\ne,0,0,1,0\n", "differ: d, e"),
         ("cat,dog\na,b\nb,c\n", "line 1: 'cat, dog' could be a header or an edge"),
         ("source,target\na,b\nsource,target\nb,c\n", "could be a header or an edge"),
         ("1,2\n2,3\n3,4\n4,5\nsource,target\n5,6\n", "line 5"),
-        ("x,y,z\n" + CSV, "format: coordinates"),
+        ("x,y\n" + lines("{},{}\n"), "format: coordinates"),
         ("0.5,1.5\n2.5,1\n3.25,7\n4,1\n", "format: coordinates"),
         ("1,2,3,4,5\n6,7,8,9,1\n", "neither a square matrix nor"),
         ("source,target\n", "no data below"),
@@ -159,15 +164,16 @@ def test_messages_name_the_file_the_place_and_the_mend(tmp_path, text, message):
 
 
 @pytest.mark.parametrize(
-    "name", ["a.npy", "a.npz", "a.mat", "a.mtx", "a.parquet", "a.csv.gz", "a.xlsx"]
+    "suffix", ["npy", "npz", "mat", "mtx", "parquet", "csv.gz", "xlsx", "graphml", "gml", "gexf", "zip"]
 )
-def test_damaged_files(tmp_path, name):
+def test_damaged_files(tmp_path, suffix):
+    name = f"a.{suffix}"
     with pytest.raises(ValueError, match=f"{name}: "):
         read(tmp_path, "not what the name says", name)
 
 
 def test_several_arrays_need_a_choice(tmp_path):
     scipy.io.savemat(tmp_path / "a.mat", {"W": MATRIX, "D": 2 * MATRIX})
-    with pytest.raises(ValueError, match=r"`variable`.*W, D"):
+    with pytest.raises(ValueError, match=r"`variable`.*D, W"):
         sf.read_network(tmp_path / "a.mat")
     assert sf.read_network(tmp_path / "a.mat", variable="D").weights.max() == 6

@@ -7,3 +7,10 @@ MAX_ITERATIONS = 2 * 10**18
 MAX_RUNS = 100_000
 MAX_ITERATIONS_PER_CHARGE = 2000  # when running until frozen
 MAX_FILE_BYTES = 2 * 10**10
+MAX_LINE_LENGTH = 2**24
+# A small file must not claim a large memory: beyond these floors, its size has to justify it.
+MAX_EXPANSION = 100  # unpacked bytes for each byte of a compressed file
+FREE_TEXT_BYTES = 2**27
+FREE_ARRAY_BYTES = 2**30
+MAX_NODES_PER_ENTRY = 10
+FREE_NODES = 10**6

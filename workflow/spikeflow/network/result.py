@@ -19,6 +19,9 @@ class Network:
     positions: np.ndarray | None = None  # one row of x, y, z for each neuron
     labels: list[str] | None = None  # the names in a user's file
     threads: int | None = None
+    reading: str | None = None  # what a user's file was taken for
+    directed: sp.csr_array | None = None  # a directed file's own weights, from row to column
+    weights_drawn: bool = True  # False if the weights, or their sizes, are a file's
 
     @cached_property
     def weights(self) -> sp.csr_array:

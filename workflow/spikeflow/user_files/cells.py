@@ -1,186 +1,138 @@
-"""Split a text file into columns of cells, however its lines were separated and padded."""
+"""A table of cells from any format, and how a cell becomes a number."""
 
-import csv
-import logging
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from spikeflow.basics.errors import InputError
 
-_log = logging.getLogger(__name__)
-_SAMPLE = 50  # lines, from the end, that the separator is judged on
-_NUMBER = r"(?i)^[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf|infinity)$"
+_NUMBER = re.compile(r"(?i)^[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf|infinity)$")
+_MISSING = ("", "na", "n/a", "#n/a", "null", "none")
+_TRUTHS = {"true": "1", "false": "0"}
+_CELLS_AT_ONCE = 1 << 20
 
 
 @dataclass(frozen=True)
 class Cells:
-    """Columns of text or numbers, and where each row came from."""
+    """Columns of numbers, or of text that may still be padded with spaces."""
 
-    columns: list[pa.Array]
-    places: np.ndarray
-    unit: str = "line"
-    names: list[str] | None = None  # if the format itself says which row is the header
+    columns: list[pa.ChunkedArray]
+    names: list[str] | None = None  # once it is known which row is the header
+    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+    empty_columns: int = 0  # those that were left out
+    konect: str | None = None  # sym, asym or bip, if the file starts with KONECT's line
 
     def __len__(self) -> int:
-        return len(self.places)
-
-    def place(self, row: int) -> str:
-        """Where a row is, for a message."""
-        return f"{self.unit} {self.places[row]}"
+        return len(self.columns[0])
 
     def row(self, row: int) -> list[str]:
         """A row's cells."""
-        return [str(column[row].as_py()) for column in self.columns]
+        return [cell_text(column[row].as_py()) for column in self.columns]
 
-    def below(self, rows: int) -> "Cells":
-        """Without the first rows."""
-        return Cells([column[rows:] for column in self.columns], self.places[rows:], self.unit)
+    def texts(self, index: int, most: int | None = None) -> list[str]:
+        """A column's cells, or the first of them."""
+        return [cell_text(cell) for cell in self.columns[index][:most].to_pylist()]
 
-    def numbers(self, index: int, what: str) -> np.ndarray:
-        """A column as floats. NaN is left for the caller, which may not need that cell."""
-        column = self.columns[index]
-        if is_text(column):
-            if pc.any(pc.match_substring(column, ",")).as_py():
-                column = self._with_decimal_points(column, what)
-            column = pc.replace_substring(column, "−", "-")
-            column = pc.if_else(pc.is_in(column, pa.array(["", "NA"], column.type)), "nan", column)
+    def headed(self) -> "Cells":
+        """With the first row as the header, unless there is one."""
+        if self.names is not None:
+            return self
+        below = [column[1:] for column in self.columns]
+        return replace(self, columns=below, names=self.row(0), place=lambda k: self.place(k + 1))
+
+    def is_numeric(self, index: int) -> bool:
+        """Whether the first cells of a column are numbers, apart from missing ones."""
+        cells = [cell for cell in self.texts(index, 1000) if not is_missing(cell)]
+        return bool(cells) and all(map(is_number, cells))
+
+    def numbers(self, indices: Sequence[int], what: str) -> np.ndarray:
+        """These columns as floats, side by side, with NaN where a value is missing."""
+        values = np.empty((len(indices), len(self)))
+        step = 1 + _CELLS_AT_ONCE // max(len(self), 1)
+        for first in range(0, len(indices), step):
+            columns = [self.columns[index] for index in indices[first : first + step]]
+            same_type = len({column.type for column in columns}) == 1
+            groups = [columns] if same_type else [[column] for column in columns]
+            floats = [self._floats(joined(group), what) for group in groups]
+            values[first : first + step] = np.reshape(floats, (len(columns), len(self)))
+        return values.T
+
+    def _floats(self, cells: pa.ChunkedArray, what: str) -> np.ndarray:
         try:
-            return np.asarray(column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))
+            return _cast(cells)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-            row = max(pc.index(_is_number(column.cast(pa.string())), False).as_py(), 0)
+            written = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+        cells = pc.replace_substring(pc.utf8_lower(written), "−", "-")
+        cells = pc.if_else(pc.is_in(cells, pa.array(_MISSING)), "nan", cells)
+        for word, digit in _TRUTHS.items():
+            cells = pc.if_else(pc.equal(cells, word), digit, cells)
+        has_comma = pc.match_substring(cells, ",")
+        if (k := pc.index(has_comma, True).as_py()) >= 0:
+            grouped = pc.match_substring_regex(cells, r"^-?[1-9]\d{0,2}(,\d{3})+$")
+            if pc.any(pc.match_substring(cells, ".")).as_py() or grouped.equals(has_comma):
+                raise InputError(
+                    f"{self.place(k % len(self))}: the comma in the {what} {written[k].as_py()!r} "
+                    "could mark decimals or thousands; write plain numbers, such as 1234.5"
+                )
+        try:
+            return _cast(pc.replace_substring(cells, ",", "."))
+        except pa.ArrowInvalid:
+            k = max(pc.index(pc.match_substring_regex(cells, _NUMBER.pattern), False).as_py(), 0)
             raise InputError(
-                f"{self.place(row)}: the {what} {self.row(row)[index]!r} is not a number; "
-                "correct it or remove the line"
+                f"{self.place(k % len(self))}: the {what} {written[k].as_py()[:60]!r} is not a "
+                "number; correct it or remove the line"
             ) from None
 
-    def _with_decimal_points(self, column: pa.Array, what: str) -> pa.Array:
-        has_comma = pc.match_substring(column, ",")
-        grouped = pc.match_substring_regex(column, r"^-?[1-9]\d{0,2}(,\d{3})+$")
-        if pc.any(pc.match_substring(column, ".")).as_py() or grouped.equals(has_comma):
-            row = pc.index(has_comma, True).as_py()
-            raise InputError(
-                f"{self.place(row)}: the comma in the {what} {column[row].as_py()!r} could mark "
-                "decimals or thousands; write plain numbers, such as 1234.5"
-            )
-        return pc.replace_substring(column, ",", ".")
+
+def _cast(cells: pa.ChunkedArray) -> np.ndarray:
+    return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy())
 
 
-def is_text(column: pa.Array) -> bool:
+def joined(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:
+    """Columns of one type, one after the other."""
+    return pa.chunked_array([part for column in columns for part in column.chunks], columns[0].type)
+
+
+def cells_of_records(records: Sequence[Mapping[str, Any]], what: str) -> Cells:
+    """A column for each attribute that any of these nodes or edges has."""
+    names = list(dict.fromkeys(name for record in records for name in record))
+    texts = ([cell_text(record.get(name)) for record in records] for name in names)
+    columns = [pa.chunked_array([column], pa.string()) for column in texts]
+    return Cells(columns, list(map(str, names)), lambda row: f"{what} {row + 1}")
+
+
+def cell_text(value: Any) -> str:
+    """A cell as it would be typed: 3 for 3.0, and nothing for a missing value."""
+    if isinstance(value, float):
+        return repr(float(value)).removesuffix(".0")
+    return "" if value is None else str(value).strip()
+
+
+def is_text(column: pa.ChunkedArray) -> bool:
     """Whether the cells are strings."""
     return bool(pa.types.is_string(column.type) or pa.types.is_large_string(column.type))
 
 
 def is_number(cell: str) -> bool:
     """Whether a cell reads as a number."""
-    return bool(re.match(_NUMBER, cell))
+    return bool(_NUMBER.match(cell))
 
 
-def all_numbers(column: pa.Array) -> bool:
-    """Whether the first cells of a column all read as numbers, or are blank."""
-    cells = [str(cell) for cell in column[:1000].to_pylist() if cell not in ("", "NA")]
-    return bool(cells) and all(map(is_number, cells))
+def is_missing(cell: str) -> bool:
+    """Whether a cell is blank, or says that there is no value."""
+    return cell.lower() in _MISSING
 
 
-def _is_number(column: pa.Array) -> pa.Array:
-    return pc.match_substring_regex(column, _NUMBER)
+def is_value(cell: str) -> bool:
+    """Whether a cell could be an entry of a matrix."""
+    return is_number(cell) or is_missing(cell) or cell.lower() in _TRUTHS
 
 
-def read_cells(path: Path) -> Cells:
-    """Blank lines, lines that start with # or %, and title lines above the table are left out."""
-    lines, places = _lines(path)
-    if not len(lines):
-        raise InputError("there is no data in the file")
-    separator, width = _separator(lines[-_SAMPLE:].to_pylist())
-    if separator == " ":
-        lines = pc.binary_join(pc.utf8_split_whitespace(pc.utf8_trim_whitespace(lines)), _text(" "))
-    titles = _count_titles([_split(line, separator) for line in lines[:_SAMPLE].to_pylist()], width)
-    for title in lines[:titles].to_pylist():
-        _log.info("%s: skipped the title line %r", path, title)
-    columns = _parse(lines[titles:], places[titles:], separator, width)
-    filled = [column for column in columns if pc.any(pc.not_equal(column, "")).as_py()]
-    return Cells(filled, places[titles:])
-
-
-def _text(value: str) -> pa.Scalar:
-    return pa.scalar(value, pa.large_string())
-
-
-def _lines(path: Path) -> tuple[pa.Array, np.ndarray]:
-    try:
-        with pa.input_stream(str(path)) as stream:  # unpacks by the name's ending, such as .gz
-            text = stream.read().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"byte {error.start} is not UTF-8 text; save the file as CSV UTF-8"
-        ) from None
-    if "\0" in text:
-        raise InputError("this is not UTF-8 text; save the file as CSV UTF-8")
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    lines = pc.split_pattern(pa.array([text], pa.large_string()), "\n").flatten()
-    content = pc.utf8_ltrim(lines, ' \t,;"\xa0\x1a')
-    ignored = pc.is_in(pc.utf8_slice_codeunits(content, 0, 1), pa.array(["", "#", "%"], lines.type))
-    keep = pc.invert(ignored)
-    return lines.filter(keep), np.flatnonzero(keep.to_numpy(zero_copy_only=False)) + 1
-
-
-def _split(line: str, separator: str) -> list[str]:
-    line = " ".join(line.split()) if separator == " " else line
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator))]
-
-
-def _separator(sample: list[str]) -> tuple[str, int]:
-    """The first separator that cuts most lines into two or more cells, and their usual number."""
-    for separator in "\t;,| ":
-        rows = [_split(line, separator) for line in sample]
-        widths = [len(row) for row in rows if sum(map(bool, row)) > 1]
-        if 2 * len(widths) >= len(rows):
-            return separator, max(reversed(widths), key=widths.count)
-    raise InputError(
-        f"{sample[-1][:60]!r} has one column; separate columns by commas, tabs or spaces"
-    )
-
-
-def _count_titles(rows: list[list[str]], width: int) -> int:
-    """Lines above the table that cannot be data. Any other misfit is reported by `_parse`."""
-    numeric_table = all(map(is_number, filter(None, rows[-1])))
-    for count, row in enumerate(rows):
-        filled = list(filter(None, row))
-        has_words = not all(map(is_number, filled))
-        misfit = len(row) != width and (numeric_table or len(row) > width + 1)
-        if not (has_words and (len(filled) == 1 or misfit)):
-            return count
-    return 0
-
-
-def _parse(lines: pa.Array, places: np.ndarray, separator: str, width: int) -> list[pa.Array]:
-    joined = pc.binary_join(pa.LargeListArray.from_arrays([0, len(lines)], lines), _text("\n"))
-    names, misfits = [str(index) for index in range(width)], []
-
-    def note(row: pyarrow.csv.InvalidRow) -> str:
-        misfits.append(row)
-        return "error"
-
-    try:
-        table = pyarrow.csv.read_csv(
-            pa.BufferReader(joined[0].as_buffer()),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 26),
-            pyarrow.csv.ParseOptions(delimiter=separator, invalid_row_handler=note),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
-        )
-    except pa.ArrowInvalid as error:
-        if not misfits:
-            raise InputError(str(error)) from None
-        row = misfits[0]
-        raise InputError(
-            f"line {places[row.number - 1]}: {row.text[:60]!r} has {row.actual_columns} "
-            f"column(s) where the others have {width}; correct it, or start it with #"
-        ) from None
-    if len(table) != len(lines):
-        raise InputError("a quotation mark is not closed on its line; close it or remove it")
-    return [pc.utf8_trim_whitespace(column.combine_chunks()) for column in table.columns]
+def counts_rows(cells: Sequence[str]) -> bool:
+    """Whether the cells count up from 0 or 1, as pandas and R number rows and columns."""
+    return any(list(cells) == [str(k + first) for k in range(len(cells))] for first in (0, 1))

@@ -16,7 +16,8 @@ from spikeflow.storage.stored import load
 
 _TYPES = {"i": "long", "f": "double", "O": "string"}
 _CHUNK = 1 << 16
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_RETURN = {"\r": "&#13;"}  # a bare one would be read back as a line feed
 
 
 def write_graphml(folder: str | Path, output: str | Path) -> None:
@@ -34,7 +35,7 @@ def write_graphml(folder: str | Path, output: str | Path) -> None:
     nodes = {"charge": read_array(run / "charges.parquet", "charge")}
     labels = stored.labels or map(str, range(len(nodes["charge"])))
     nodes["label"] = np.array(
-        [escape(_NOT_IN_XML.sub("\ufffd", label)) for label in labels], object
+        [escape(_NOT_IN_XML.sub("\ufffd", label), _RETURN) for label in labels], object
     )
     if stored.positions is not None:
         nodes |= dict(zip("xyz", stored.positions.T, strict=True))

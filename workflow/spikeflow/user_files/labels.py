@@ -7,11 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.errors import InputError
-from spikeflow.basics.limits import MAX_NEURONS
-from spikeflow.user_files.cells import Cells
+from spikeflow.user_files.cells import Cells, is_text, joined
+from spikeflow.user_files.opening import check_nodes
 
 _WHOLE = r"^[-+]?[0-9]{1,18}(\.0*)?$"
 _DECIMAL = r"^[-+]?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?$"
+_EXACT_UP_TO = 2.0**53
 _OR_ELSE = "or set `verbatim: true` to take every label as it is"
 
 
@@ -19,14 +20,16 @@ def number_nodes(cells: Cells, indices: list[int], verbatim: bool) -> tuple[list
     """These columns' labels, sorted so that row order does not matter, and each cell's node."""
     columns = [cells.columns[index] for index in indices]
     if len({column.type for column in columns}) > 1:
-        columns = [column.cast(pa.large_string()) for column in columns]
-    encoded = pa.concat_arrays(columns).dictionary_encode(null_encoding="encode")
-    if len(encoded.dictionary) > MAX_NEURONS:
-        raise InputError(
-            f"there are {len(encoded.dictionary):,} nodes; the limit is {MAX_NEURONS:,}"
-        )
-    texts = pc.fill_null(encoded.dictionary.cast(pa.large_string()), "")
-    codes = encoded.indices.to_numpy()
+        columns = [column.cast(pa.string()) for column in columns]
+    ends = joined(columns)
+    if not verbatim and (ids := _plain_ids(ends)) is not None:
+        labels, nodes = _number_ids(ids)
+        return labels, nodes.reshape(len(indices), -1)
+    distinct, codes = _encode(ends)
+    padded = pc.fill_null(distinct.cast(pa.string()), "")
+    texts, trimmed = _encode(pa.chunked_array([pc.utf8_trim_whitespace(padded)]))
+    if len(texts) < len(padded):
+        codes = trimmed[codes]
 
     def refuse(label: int, reason: str) -> NoReturn:
         row = int(np.argmax(codes == label)) % len(cells)
@@ -45,8 +48,12 @@ def number_nodes(cells: Cells, indices: list[int], verbatim: bool) -> tuple[list
         refuse(word, f"the node {{}} is not a number, as most are; correct it, {_OR_ELSE}")
     elif pc.all(pc.match_substring_regex(texts, _WHOLE)).as_py():
         keys = pc.replace_substring_regex(texts, r"^\+|\.0*$", "").cast(pa.int64())
+    elif pc.all(pc.match_substring_regex(texts, r"^[1-9][0-9]*$|^0$")).as_py():
+        keys = pc.utf8_lpad(texts, pc.max(pc.utf8_length(texts)).as_py(), "0")  # too long for int64
     else:
         keys = texts.cast(pa.float64())
+        if (rounded := pc.index(pc.greater(pc.abs(keys), _EXACT_UP_TO), True).as_py()) >= 0:
+            refuse(rounded, "the node {} has lost its last digits; export the ids as text")
         if (fraction := pc.index(pc.equal(keys, pc.floor(keys)), False).as_py()) >= 0:
             mend = "for positions of neurons, set `format: coordinates`"
             refuse(fraction, f"the node {{}} is a fraction; {mend}, {_OR_ELSE}")
@@ -54,7 +61,7 @@ def number_nodes(cells: Cells, indices: list[int], verbatim: bool) -> tuple[list
     order = pc.sort_indices(keys).to_numpy()
     ranked = keys.take(order)
     if (twin := pc.index(pc.equal(ranked[1:], ranked[:-1]), True).as_py()) >= 0:
-        other = encoded.dictionary[order[twin]].as_py()
+        other = texts[order[twin]].as_py()
         refuse(
             order[twin + 1],
             f"{{}} and {other!r} may be one node or two; spell them alike, {_OR_ELSE}",
@@ -62,3 +69,41 @@ def number_nodes(cells: Cells, indices: list[int], verbatim: bool) -> tuple[list
     node = np.empty(len(order), np.int32)
     node[order] = np.arange(len(order))
     return texts.take(order).to_pylist(), node[codes].reshape(len(indices), -1)
+
+
+def _encode(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
+    """The distinct values, and each cell's place among them."""
+    encoded = cells.dictionary_encode(null_encoding="encode").combine_chunks()
+    check_nodes(len(encoded.dictionary), len(cells))
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _plain_ids(cells: pa.ChunkedArray) -> np.ndarray | None:
+    """The cells as integers, if each is one in its only spelling. Then there can be no slips."""
+    if cells.null_count or not (is_text(cells) or pa.types.is_integer(cells.type)):
+        return None
+    ids, done = np.empty(len(cells), np.int64), 0
+    for part in cells.chunks:
+        try:
+            ids[done : done + len(part)] = part.cast(pa.int64()).to_numpy()
+        except pa.ArrowInvalid:
+            return None
+        if is_text(cells):
+            odd = part.filter(pc.less(part, "1"))  # a sign, or a leading zero
+            if pc.any(pc.not_equal(odd, "0")).as_py():
+                return None
+        done += len(part)
+    return ids
+
+
+def _number_ids(ids: np.ndarray) -> tuple[list[str], np.ndarray]:
+    if ids.min() >= 0 and (largest := ids.max()) < 4 * len(ids):  # a table is faster than a hash
+        used = np.zeros(largest + 1, bool)
+        used[ids] = True
+        distinct, nodes = np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[ids]
+        check_nodes(len(distinct), len(ids))
+    else:
+        unsorted, codes = _encode(pa.chunked_array([ids]))
+        distinct, rank = np.unique(unsorted.to_numpy(), return_inverse=True)
+        nodes = rank.astype(np.int32)[codes]
+    return pa.array(distinct).cast(pa.string()).to_pylist(), nodes

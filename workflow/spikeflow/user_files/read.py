@@ -1,137 +1,162 @@
 """Read a user's network from any supported format."""
 
+import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
-import scipy.io
-import scipy.sparse as sp
 
 from spikeflow.basics.errors import InputError
-from spikeflow.basics.limits import MAX_FILE_BYTES
 from spikeflow.basics.parameters import DEFAULT, checked_values
+from spikeflow.basics.streams import FILE_SIGNS
+from spikeflow.kernel.random import generator
 from spikeflow.network.generate import wire
 from spikeflow.network.result import Network
 from spikeflow.network.weights import draw_weights
-from spikeflow.user_files.cells import Cells, read_cells
-from spikeflow.user_files.layout import coordinates_of, listing_of, matrix_listing
-from spikeflow.user_files.listing import undirected
-from spikeflow.user_files.options import OPTIONS
+from spikeflow.user_files.cells import Cells
+from spikeflow.user_files.coordinates import neurons_in, refuse_wrong_unit
+from spikeflow.user_files.edge_table import as_edges
+from spikeflow.user_files.edges import Edges, edges_of
+from spikeflow.user_files.formats import content_of
+from spikeflow.user_files.headers import holds_coordinates, listed
+from spikeflow.user_files.listing import Listing
+from spikeflow.user_files.matrix_table import as_matrix
+from spikeflow.user_files.opening import blaming
+from spikeflow.user_files.options import SCALE, Reading, checked_options
+from spikeflow.user_files.regions import distinct, with_regions
+
+_log = logging.getLogger(__name__)
+_ONLY_FOR_GRAPHS = ("threshold", "keep", "directed", "symmetrize", "coordinates", "labels")
 
 
 def read_network(
     file: str | Path,
     *,
-    format: str | None = None,
-    header: bool | None = None,
-    threshold: float | None = None,
-    absolute: bool = False,
-    variable: str | None = None,
-    verbatim: bool = False,
     alpha: float = -2.5,
     weight_sd: float = DEFAULT["weight_sd"],
+    scale: float = 1,
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
+    measure_only: bool = False,
+    **options: Any,
 ) -> Network:
-    """Read an edge list, a matrix or coordinates: see docs/own-networks.md.
+    """Read one graph, or wire coordinates by Eq. 1. docs/own-networks.md lists the options.
 
-    Weights that the file lacks are drawn as in the model, and coordinates are wired by Eq. 1.
+    Weights that the file lacks are drawn as in the model. With `measure_only` the weights will
+    not be used, so a file need not say which of its columns they are.
     """
-    path, (weight_sd, seed) = Path(file), checked_values(weight_sd=weight_sd, seed=seed)
-    kind = None if format is None else OPTIONS["format"].one("format", format)
-    threshold = None if threshold is None else OPTIONS["threshold"].one("threshold", threshold)
-    try:
-        content = _content(path, variable, kind)
-        if kind == "coordinates":
-            if not isinstance(content, Cells):
-                raise InputError("this is a sparse matrix, not coordinates; remove `format`")
-            labels, positions = coordinates_of(content, header, verbatim)
-            wired = wire(positions, alpha, weight_sd=weight_sd, seed=seed, threads=threads)
-            return Network(wired.upper, wired.upper_weights, wired.positions, labels, threads)
-        listing = (
-            listing_of(content, kind, header, verbatim)
-            if isinstance(content, Cells)
-            else matrix_listing(content)
-        )
-        upper, weights = undirected(listing, str(path), threshold, absolute)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    if weights is None:
-        weights = draw_weights(len(upper.neighbour), weight_sd, seed, threads)
-    return Network(upper, weights, None, listing.labels, threads)
+    path, (weight_sd, seed) = (
+        Path(file).expanduser(),
+        checked_values(weight_sd=weight_sd, seed=seed),
+    )
+    scale, options = SCALE.one("scale", scale), checked_options(options, str(path))
+    reading = Reading(**options)
+    with blaming(path):
+        if holds_coordinates(path, options):
+            kind, reading.format = "coordinates", "coordinates"
+            labels, positions = _neurons(path, reading)
+            network = wire(
+                positions / scale, alpha, weight_sd=weight_sd, seed=seed, threads=threads
+            )
+            if scale == 1:
+                refuse_wrong_unit(positions, len(network.upper_weights))
+            reading.notes.append(f"wired by Eq. 1 with alpha {alpha} and scale {scale:g}")
+            network = replace(network, positions=_in_space(positions))
+        else:
+            listing = _listing(content_of(path, reading), reading)
+            _require_weight_column(listing, reading, measure_only)
+            listing = with_regions(listing, reading)
+            kind, labels, edges = listing.kind, listing.labels, edges_of(listing, reading, seed)
+            weights = _own_weights(edges, reading, seed, measure_only)
+            count = len(edges.upper.neighbour)
+            network = Network(
+                edges.upper,
+                draw_weights(count, weight_sd, seed, threads) if weights is None else weights,
+                None if listing.positions is None else _in_space(listing.positions),
+                threads=threads,
+                directed=edges.directed,
+                weights_drawn=weights is None,
+            )
+    network = replace(network, labels=distinct(labels, reading))
+    summary = _summary(path, kind, network, reading)
+    _log.info("%s", summary)
+    return replace(network, reading=summary)
 
 
-def _content(path: Path, variable: str | None, kind: str | None) -> Any:
-    """Cells, or an array that can only be a matrix."""
-    if not path.is_file():
-        raise InputError("there is no such file")
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(f"the file is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in (".xlsx", ".xls", ".ods"):
-        raise InputError("spreadsheets are not read; save the sheet as CSV UTF-8")
-    try:
-        if suffix in (".parquet", ".pq"):
-            return _parquet_cells(path)
-        if suffix == ".mtx":
-            return scipy.io.mmread(path)
-        if suffix not in (".npy", ".npz", ".mat"):
-            return read_cells(path)
-        array = _one_array(_arrays(path, suffix), variable)
-    except InputError:
-        raise
-    except NotImplementedError:
-        raise InputError("MATLAB's version 7.3 is not read; save the file with -v7") from None
-    except Exception as error:  # each library has its own errors for a damaged file
-        raise InputError(f"it cannot be read as {suffix or 'text'}: {error}") from None
-    if (
-        sp.issparse(array)
-        or array.shape[1] > 4
-        or (array.shape == (4, 4) and kind != "coordinates")
-    ):
-        return array
-    columns = [
-        pa.array(column.astype(float) if column.dtype == bool else column) for column in array.T
-    ]
-    return Cells(columns, np.arange(1, len(array) + 1), "row")
+def _neurons(path: Path, reading: Reading) -> tuple[list[str], np.ndarray]:
+    for option in _ONLY_FOR_GRAPHS:
+        if getattr(reading, option) is not None:
+            raise InputError(f"the file has only coordinates; remove `{option}`")
+    if reading.weights not in (None, "drawn"):
+        raise InputError("the file has only coordinates, so weights are drawn; remove `weights`")
+    content = content_of(path, reading)
+    if isinstance(content, Cells):
+        return neurons_in(content, reading)
+    if content.positions is None:
+        raise InputError(f"this is a {content.kind} without coordinates; remove `format`")
+    return content.labels, content.positions
 
 
-def _parquet_cells(path: Path) -> Cells:
-    table = pq.ParquetFile(pa.OSFile(str(path))).read()
-    names = [name for name in table.column_names if not name.startswith("__index_level_")]
-    columns = [table[name].combine_chunks() for name in names]
-    columns = [c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in columns]
-    return Cells(columns, np.arange(1, len(table) + 1), "row", names)
-
-
-def _arrays(path: Path, suffix: str) -> dict[str, Any]:
-    if suffix == ".mat":
-        return dict(scipy.io.loadmat(path))
-    if suffix == ".npy":
-        return {path.stem: np.load(path)}
-    with np.load(path) as archive:
-        return {path.stem: sp.load_npz(path)} if "format" in archive else dict(archive)
-
-
-def _one_array(arrays: dict[str, Any], variable: str | None) -> Any:
-    tables = {
-        name: array
-        for name, array in arrays.items()
-        if getattr(array, "ndim", 0) == 2
-        and array.dtype.kind in "biufU"
-        and array.shape[1] > 1
-        and array.shape[0]
-    }
-    if variable in tables or (variable is None and len(tables) == 1):
-        return tables[variable or next(iter(tables))]
-    if not tables:
-        shapes = ", ".join(
-            f"{name} {np.shape(a)}" for name, a in arrays.items() if not name.startswith("__")
-        )
+def _listing(content: Cells | Listing, reading: Reading) -> Listing:
+    if isinstance(content, Listing):
+        return content
+    if len(content.columns) < 2:
         raise InputError(
-            f"there is no two-dimensional array of real numbers, "
-            f"only {shapes or 'nothing'}; save one matrix"
+            "the table has one column; separate columns by commas, tabs or spaces, "
+            "or set `separator`"
         )
-    raise InputError(f"set `variable` to one of its arrays: {', '.join(tables)}")
+    is_edges = reading.format == "edges" or content.konect or "source" in reading.columns
+    if not is_edges and (matrix := as_matrix(content, reading)):
+        return matrix
+    if reading.format == "matrix":
+        raise InputError(
+            f"{len(content)} rows and {len(content.columns)} columns are not a square matrix"
+        )
+    return as_edges(content, reading)
+
+
+def _require_weight_column(listing: Listing, reading: Reading, measure_only: bool) -> None:
+    selects = reading.threshold is not None or reading.keep is not None
+    if listing.possible_weights and (selects or not (measure_only or reading.weights == "drawn")):
+        raise InputError(
+            f"the weight could be {listed(listing.possible_weights)}, or there may be none; "
+            "set `columns: {weight: NAME}` or `columns: {weight: none}`"
+        )
+
+
+def _own_weights(
+    edges: Edges, reading: Reading, seed: int, measure_only: bool
+) -> np.ndarray | None:
+    """None if the weights are to be drawn."""
+    if reading.weights is None and (edges.weights is None or edges.only_ones):
+        reading.notes.append("no weights" if measure_only else "no weights, so they are drawn")
+        return None
+    if reading.weights == "drawn":
+        reading.notes.append("weights drawn as in the model")
+        return None
+    if edges.weights is None:
+        raise InputError(f"`weights: {reading.weights}` needs weights, and the file has none")
+    if reading.weights == "signed":
+        reading.notes.append("signs drawn at random")
+        return np.abs(edges.weights) * generator(seed, FILE_SIGNS).choice(
+            [-1.0, 1.0], len(edges.weights)
+        )
+    return edges.weights
+
+
+def _in_space(positions: np.ndarray) -> np.ndarray:
+    return np.pad(positions, ((0, 0), (0, 3 - positions.shape[1])))
+
+
+def _summary(path: Path, kind: str, network: Network, reading: Reading) -> str:
+    if kind != "coordinates":
+        kind = f"{'undirected' if network.directed is None else 'directed'} {kind}"
+    nodes, edges = len(network.upper.start) - 1, len(network.upper_weights)
+    line = f"{path}: {kind}, {nodes:,} nodes and {edges:,} edges"
+    if network.directed is not None:
+        line += f" ({network.directed.nnz:,} with direction)"
+    for option in ("threshold", "keep"):
+        if (value := getattr(reading, option)) is not None:
+            line += f" at {option} {value:g}{' (absolute)' * reading.absolute}"
+    return line + "\n  " + "; ".join(reading.notes) if reading.notes else line

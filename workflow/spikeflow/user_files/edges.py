@@ -1,0 +1,183 @@
+"""The one rule that turns a listing into undirected edges: join the directions, then select."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.streams import FILE_TIES
+from spikeflow.graph.csr import Rows, sources_of
+from spikeflow.graph.pairs import upper_of
+from spikeflow.kernel.random import generator
+from spikeflow.user_files.listing import Listing
+from spikeflow.user_files.options import Reading
+from spikeflow.user_files.pairs import Block, Pairs, agree, pairs_of
+
+_DENSE = 0.5
+Join = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+def _greater(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    """Of the directions that are there: a negative weight does not lose to a missing one."""
+    both = (forward != 0) & (backward != 0)
+    return np.maximum(forward, backward, out=forward + backward, where=both)
+
+
+_JOINS: dict[str, Join] = {"sum": np.add, "mean": lambda f, b: (f + b) / 2, "max": _greater}
+
+
+class Edges(NamedTuple):
+    """The undirected graph, and the directions if the file has them."""
+
+    upper: Rows
+    weights: np.ndarray | None
+    only_ones: bool  # an adjacency matrix, whose ones are no weights
+    directed: sp.csr_array | None
+
+
+@dataclass
+class _Survey:
+    listed: int = 0
+    forward: int = 0
+    backward: int = 0
+    both: int = 0
+    symmetric: bool = True
+    least: float = np.inf
+    greatest: float = -np.inf
+
+
+def edges_of(listing: Listing, reading: Reading, seed: int) -> Edges:
+    """Apply `directed`, `symmetrize`, and `threshold` or `keep`."""
+    nodes, pairs = len(listing.labels), pairs_of(listing, reading)
+    survey = _survey(pairs)
+    selects = reading.threshold is not None or reading.keep is not None
+    if selects and not pairs.weighted:
+        option = "threshold" if reading.keep is None else "keep"
+        raise InputError(f"`{option}` needs weights, and the file has none")
+    if not selects and listing.kind != "graph":
+        _refuse_dense(listing, survey)
+    is_directed = _is_directed(listing, survey, reading)
+    if pairs.weighted:
+        join = _join(listing, pairs, survey, reading)
+        keys, weights, *directions = _selected(pairs, join, nodes, is_directed, reading, seed)
+    else:
+        ((keys, *directions),), weights = pairs.blocks(), None
+        reading.count(survey.both, "merged the two directions of {} pair(s)")
+    reason = "too weak" if selects else "of weight 0"
+    reading.count(survey.listed - len(keys), f"left out {{}} pair(s) {reason}")
+    upper = upper_of(keys, nodes)
+    only_ones = listing.kind != "edge list" and survey.least == survey.greatest == 1
+    return Edges(upper, weights, only_ones, _directed(upper, *directions) if is_directed else None)
+
+
+def _survey(pairs: Pairs) -> _Survey:
+    survey = _Survey()
+    for keys, forward, backward in pairs.blocks():
+        ahead, back = forward != 0, backward != 0
+        survey.listed += len(keys)
+        survey.forward += int(np.count_nonzero(ahead))
+        survey.backward += int(np.count_nonzero(back))
+        survey.both += int(np.count_nonzero(ahead & back))
+        survey.symmetric = survey.symmetric and agree(forward, backward)
+        for weights in (forward[ahead], backward[back]) if pairs.weighted else ():
+            survey.least = weights.min(initial=survey.least)
+            survey.greatest = weights.max(initial=survey.greatest)
+    return survey
+
+
+def _is_directed(listing: Listing, survey: _Survey, reading: Reading) -> bool:
+    if reading.directed and listing.directed is False:
+        raise InputError("the file says that it is undirected; remove `directed`")
+    if reading.directed is not None:
+        return reading.directed
+    if survey.symmetric:
+        return False
+    if listing.directed is not None:
+        return listing.directed
+    if listing.kind == "matrix":
+        is_triangle = not (survey.forward and survey.backward)
+        reading.notes += ["only one triangle is filled"] * is_triangle
+        return not is_triangle
+    return survey.both > 0
+
+
+def _join(listing: Listing, pairs: Pairs, survey: _Survey, reading: Reading) -> Join:
+    if listing.directed is False:
+        return np.add  # every weight is in `forward`
+    name = reading.symmetrize
+    repeated = survey.symmetric or (pairs.repeats_agree and not listing.directed)
+    if name is None and repeated and not reading.directed:
+        if listing.kind != "matrix":
+            reading.count(survey.both, "merged {} pair(s) with one weight in both directions")
+        return _greater
+    if name or survey.both:
+        reading.notes.append(f"a pair's weight is the {name or 'sum'} of its two directions")
+    return _JOINS[name or "sum"]
+
+
+def _selected(
+    pairs: Pairs, join: Join, nodes: int, with_directions: bool, reading: Reading, seed: int
+) -> list[np.ndarray]:
+    """The keys and weights of the edges, and if asked their two directions."""
+
+    def strength(weights: np.ndarray) -> np.ndarray:
+        return np.abs(weights) if reading.absolute else weights
+
+    def joined(block: Block) -> np.ndarray:
+        return join(block.forward, block.backward)
+
+    least, wanted = reading.threshold, None
+    if reading.keep is not None:
+        wanted = round(reading.keep * (nodes * (nodes - 1) // 2))
+        least = _least_kept([strength(w[w != 0]) for w in map(joined, pairs.blocks())], wanted)
+    parts = []
+    for block in pairs.blocks():
+        weights = joined(block)
+        kept = weights != 0
+        if least is not None:
+            kept &= strength(weights) >= least
+        arrays = [block.keys, weights, *block[1:]][: 4 if with_directions else 2]
+        parts.append(arrays if kept.all() else [array[kept] for array in arrays])
+    found = parts[0] if len(parts) == 1 else [np.concatenate(p) for p in zip(*parts, strict=True)]
+    if wanted is None:
+        return found
+    surplus = len(found[0]) - wanted
+    if surplus <= 0:
+        reading.count(-surplus, "{} edge(s) fewer than `keep` asks for, as no more have a weight")
+        return found
+    tied = np.flatnonzero(strength(found[1]) == least)
+    reading.notes.append(f"drew {len(tied) - surplus:,} of {len(tied):,} pairs tied at {least:.6g}")
+    dropped = generator(seed, FILE_TIES).permutation(tied)[:surplus]
+    return [np.delete(array, dropped) for array in found]
+
+
+def _least_kept(strengths: list[np.ndarray], wanted: int) -> float | None:
+    values = np.concatenate(strengths)
+    if not 0 < wanted < len(values):
+        return None if wanted else np.inf
+    values.partition(len(values) - wanted)
+    return float(values[-wanted])
+
+
+def _directed(upper: Rows, forward: np.ndarray, backward: np.ndarray) -> sp.csr_array:
+    low, high = sources_of(upper.start), upper.neighbour.view(np.int32)
+    weights = np.concatenate([forward, backward])
+    present = weights != 0
+    ends = np.concatenate([low, high])[present], np.concatenate([high, low])[present]
+    return sp.csr_array((weights[present].astype(float), ends), shape=(len(upper.start) - 1,) * 2)
+
+
+def _refuse_dense(listing: Listing, survey: _Survey) -> None:
+    nodes = len(listing.labels)
+    joined = survey.forward + survey.backward - survey.both
+    density = 2 * joined / max(nodes * (nodes - 1), 1)
+    is_dense = density > _DENSE if nodes >= 5 else listing.kind == "matrix" and density == 1
+    if is_dense and joined > 1 and survey.least < survey.greatest:
+        raise InputError(
+            f"{density:.0%} of all pairs have a weight, from {survey.least:.3g} to "
+            f"{survey.greatest:.3g}, as in a correlation matrix; set `threshold` to the least "
+            "weight of an edge, or `keep` to the share of pairs to keep (`keep: 1` keeps them all)"
+        )
