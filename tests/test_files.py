@@ -142,7 +142,7 @@ def test_coordinates(tmp_path, text):
         ("0 1 0 0\n1 0 0 inf\n0 0 0 0\n0 0 0 0\n", "row 2, column 4: the weight is infinite"),
         (",1,2,3,4\n,,5,6,7\n,,,8,9\n,,,,1\n,,,,\n", "padding or nodes without edges"),
         ("a,b\n#c,d\nb,e\n", "line 2: '#c' could start a comment or be a node"),
-        ("id,left,right\n7,1,2\n8,2,3\n9,3,4\n5,4,5\n", "could number the rows or be the source"),
+        ("id,left,right\n7,1,2\n8,2,3\n9,3,4\n5,4,5\n", "could number the rows or be"),
         ("from,to,year,km\n" + lines("{},{},1999,{}\n"), "the weight could be 'year', 'km'"),
         ("7.20576E+17,1\n1,2\n2,3\n3,4\n", "line 1: .* has lost its last digits"),
         (",a,b,c,d\na,0,1,0,0\nb,1,0,0,0\nc,0,0,0,1\ne,0,0,1,0\n", "differ: d, e"),
@@ -152,6 +152,9 @@ def test_coordinates(tmp_path, text):
         ("x,y\n" + lines("{},{}\n"), "format: coordinates"),
         ("0.5,1.5\n2.5,1\n3.25,7\n4,1\n", "format: coordinates"),
         ("1,2,3,4,5\n6,7,8,9,1\n", "neither a square matrix nor"),
+        ("1;2;1.250\n2;3;5\n3;4;7\n4;5;1\n", "line 1: the point .* decimals or thousands"),
+        (".1,.2,.3,.4\n" * 5, "entries of a matrix that is not square"),
+        ("pre,weight,type\na,1,chem\n", "set `columns`"),
         ("source,target\n", "no data below"),
         ("# nothing\n", "no data"),
         ("1\n2\n", "one column"),
@@ -164,7 +167,8 @@ def test_messages_name_the_file_the_place_and_the_mend(tmp_path, text, message):
 
 
 @pytest.mark.parametrize(
-    "suffix", ["npy", "npz", "mat", "mtx", "parquet", "csv.gz", "xlsx", "graphml", "gml", "gexf", "zip"]
+    "suffix",
+    ["npy", "npz", "mat", "mtx", "parquet", "csv.gz", "xlsx", "graphml", "gml", "gexf", "zip"],
 )
 def test_damaged_files(tmp_path, suffix):
     name = f"a.{suffix}"

@@ -176,7 +176,7 @@ def test_motion_is_refused_exactly_when_a_run_would_not_move(read, beta, last, c
     if sf.simulate(network.weights, **start, iterations=2000, threads=1).flow.sum():
         require_motion(network, **start)
     else:
-        with pytest.raises(InputError, match="positive.*`weights: drawn`.*`weights: signed`"):
+        with pytest.raises(InputError, match=r"positive.*`weights: drawn`.*`weights: signed`"):
             require_motion(network, **start)
 
 

@@ -12,7 +12,12 @@ import scipy.sparse as sp
 
 import spikeflow as sf
 
-NAMINGS = (str, "n{}".format, "é{}_L".format, lambda k: str(720575940600000000 + 7 * k))
+NAMINGS = (
+    lambda k: str(k + 3),
+    "n{}".format,
+    "é{}_L".format,
+    lambda k: str(720575940600000000 + 7 * k),
+)
 
 
 def random_graph(seed):

@@ -49,6 +49,7 @@ CLAIMS = {
     "copies.xlsx": (zipped, "expands"),
     "copies.npz": (lambda path: np.savez_compressed(path, np.zeros((600, 600))), "expands"),
     "copies.parquet": (pd.DataFrame(np.ones((10**5, 2))).to_parquet, "expands"),
+    "blank.txt": (text("\n" * 10**5 + "1 2\n"), "no data"),
     "line.txt": (text("1 " * 10**5), "a line is longer"),
     "nodes.mtx": (text(MARKET + "19000000 19000000 1\n1 2 1\n"), "declares 19,000,000 nodes"),
     "entries.mtx": (text(MARKET + "9 9 4000000000\n1 2 1\n"), "declares 4,000,000,000 entries"),
@@ -61,7 +62,7 @@ CLAIMS = {
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_claims_are_refused(tmp_path, monkeypatch, name):
-    for limit in ("FREE_TEXT_BYTES", "FREE_ARRAY_BYTES"):
+    for limit in ("FREE_TEXT_BYTES", "FREE_TABLE_BYTES", "FREE_ARRAY_BYTES"):
         monkeypatch.setattr(limits, limit, 10**6)
     monkeypatch.setattr(limits, "MAX_LINE_LENGTH", 10**4)
     write, message = CLAIMS[name]

@@ -10,7 +10,9 @@ MAX_FILE_BYTES = 2 * 10**10
 MAX_LINE_LENGTH = 2**24
 # A small file must not claim a large memory: beyond these floors, its size has to justify it.
 MAX_EXPANSION = 100  # unpacked bytes for each byte of a compressed file
-FREE_TEXT_BYTES = 2**27
+FREE_TEXT_BYTES = 2**23  # for formats that are parsed into Python objects
+FREE_TABLE_BYTES = 2**27
 FREE_ARRAY_BYTES = 2**30
 MAX_NODES_PER_ENTRY = 10
 FREE_NODES = 10**6
+MAX_DICT_EDGES = 3_000_000  # in NetworkX's list with a dict on each line

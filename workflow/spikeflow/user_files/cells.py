@@ -25,6 +25,7 @@ class Cells:
     names: list[str] | None = None  # once it is known which row is the header
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     empty_columns: int = 0  # those that were left out
+    points_may_group: bool = False  # as in many locales that separate by semicolons
     konect: str | None = None  # sym, asym or bip, if the file starts with KONECT's line
 
     def __len__(self) -> int:
@@ -63,6 +64,9 @@ class Cells:
         return values.T
 
     def _floats(self, cells: pa.ChunkedArray, what: str) -> np.ndarray:
+        may_group = self.points_may_group and is_text(cells)
+        if may_group and not pc.all(pc.match_substring(cells, ".")).as_py():
+            self._refuse_grouping(cells, "point", what)
         try:
             return _cast(cells)
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
@@ -71,14 +75,7 @@ class Cells:
         cells = pc.if_else(pc.is_in(cells, pa.array(_MISSING)), "nan", cells)
         for word, digit in _TRUTHS.items():
             cells = pc.if_else(pc.equal(cells, word), digit, cells)
-        has_comma = pc.match_substring(cells, ",")
-        if (k := pc.index(has_comma, True).as_py()) >= 0:
-            grouped = pc.match_substring_regex(cells, r"^-?[1-9]\d{0,2}(,\d{3})+$")
-            if pc.any(pc.match_substring(cells, ".")).as_py() or grouped.equals(has_comma):
-                raise InputError(
-                    f"{self.place(k % len(self))}: the comma in the {what} {written[k].as_py()!r} "
-                    "could mark decimals or thousands; write plain numbers, such as 1234.5"
-                )
+        self._refuse_grouping(cells, "comma", what)
         try:
             return _cast(pc.replace_substring(cells, ",", "."))
         except pa.ArrowInvalid:
@@ -87,6 +84,22 @@ class Cells:
                 f"{self.place(k % len(self))}: the {what} {written[k].as_py()[:60]!r} is not a "
                 "number; correct it or remove the line"
             ) from None
+
+    def _refuse_grouping(self, cells: pa.ChunkedArray, mark: str, what: str) -> None:
+        sign = {"comma": ",", "point": "."}[mark]
+        marked = pc.match_substring(cells, sign)
+        if (k := pc.index(marked, True).as_py()) < 0:
+            return
+        grouped = pc.match_substring_regex(cells, rf"^-?[1-9]\d{{0,2}}([{sign}]\d{{3}})+$")
+        if grouped.equals(marked) or (
+            sign == "," and pc.any(pc.match_substring(cells, ".")).as_py()
+        ):
+            raise InputError(
+                f"{self.place(k % len(self))}: the {mark} in the {what} {cells[k].as_py()!r} "
+                "could mark decimals or thousands; write plain numbers, such as 1234.5"
+                + ", or for decimals set `separator`"
+                * (sign == ".")
+            )
 
 
 def _cast(cells: pa.ChunkedArray) -> np.ndarray:

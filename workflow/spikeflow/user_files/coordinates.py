@@ -59,7 +59,7 @@ def places_in(cells: Cells, reading: Reading) -> Places:
             f"{cells.place(row)}: a coordinate is missing, NaN or infinite; "
             "give a number or remove the row"
         )
-    if label is not None and set(cells.texts(label)) == {"-"}:  # BrainNet's "no label"
+    if label is not None and set(cells.texts(label)) <= {"-", ""}:  # BrainNet writes -
         label = None
     return Places(cells, positions, axes, label)
 
@@ -74,7 +74,7 @@ def neurons_in(cells: Cells, reading: Reading) -> tuple[list[str], np.ndarray]:
         raise InputError(
             f"{cells.place(len(cells) - 1)}: {written[-1]!r} is hardly a neuron; remove the row"
         )
-    if len(set(written)) == len(written):
+    if len(set(written)) == len(written) or not all(written):  # a missing label is refused there
         labels, (nodes,) = number_nodes(cells, [label], reading.verbatim)
         return labels, positions[np.argsort(nodes)]
     # An atlas gives several regions one name. A repeated number or a repeated row is a slip.

@@ -41,6 +41,8 @@ def as_edges(cells: Cells, reading: Reading) -> Listing:
         reading.notes.append(f"edges from {names[ends[0]]!r} to {names[ends[1]]!r}")
     # Such a table has a row for each synapse, and its other numbers describe that synapse.
     counts_synapses = source.endswith("rootid") and bool(others) and not with_role("weight", names)
+    weight: np.ndarray | None
+    possible: list[str]
     if counts_synapses and "weight" not in reading.columns and not _is_lone_number(cells, others):
         reading.notes.append("the weight is the number of rows")
         column, possible, weight = None, [], np.ones(len(cells))
@@ -164,6 +166,7 @@ def _ends(cells: Cells, reading: Reading) -> list[int]:
     if len(free) == 3 and free[0] in with_role("row", names):
         raise InputError(f"{names[free[0]]!r} could number the rows or be the source; {_NAME_THEM}")
     unclear = len(free) == 3 and weights and cells.is_numeric(free[2])
+    unclear = unclear or any(plain(names[k]) == "type" for k in free[:2] if names)
     if not 2 <= len(free) <= 3 or unclear:
         raise InputError(
             f"{len(cells)} rows of {count} columns{f' ({listed(names)})' if names else ''} are "

@@ -3,6 +3,7 @@
 import bz2
 import io
 from dataclasses import replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
@@ -35,7 +36,7 @@ _NODE_COLUMNS = ["x", "y", "z", "colour", "size", "label"]  # of BrainNet's .nod
 
 def content_of(path: Path, reading: Reading, separators: str = SEPARATORS) -> Cells | Listing:
     """A table whose layout is still open, or a graph."""
-    suffix = suffix_of(path)
+    suffix, opener = suffix_of(path), partial(open_bytes, path, limits.FREE_TABLE_BYTES)
     with parsing(path):
         if suffix in ARRAY_SUFFIXES:
             return _array_content(*read_array(path, reading), reading)
@@ -47,17 +48,17 @@ def content_of(path: Path, reading: Reading, separators: str = SEPARATORS) -> Ce
         if suffix in (".net", ".paj", ".pajek") and is_pajek(path):
             return read_pajek(path)
         if suffix in (".parquet", ".pq"):
-            return _parquet_cells(path)
+            return _parquet_cells(path, reading)
         if suffix == ".mtx":
             return _matrix_market(path)
         if suffix == ".zip":
             return _zip_content(path, reading)
         if suffix == ".node":
-            cells = read_text(lambda: open_bytes(path), reading, " ")
+            cells = read_text(opener, reading, " ")
             return replace(
                 cells, names=(_NODE_COLUMNS + [""] * len(cells.columns))[: len(cells.columns)]
             )
-        return read_text(lambda: open_bytes(path), reading, separators)
+        return read_text(opener, reading, separators)
 
 
 def _refuse_subject(reading: Reading) -> None:
@@ -80,7 +81,7 @@ def _array_content(array: Any, labels: list[str] | None, reading: Reading) -> Ce
     return Cells([pa.chunked_array([column.astype(kind)]) for column in array.T])
 
 
-def _parquet_cells(path: Path) -> Cells:
+def _parquet_cells(path: Path, reading: Reading) -> Cells:
     import pyarrow.parquet as pq
 
     file = pq.ParquetFile(pa.OSFile(str(path)))
@@ -91,7 +92,7 @@ def _parquet_cells(path: Path) -> Cells:
     stored = (table.schema.pandas_metadata or {}).get("index_columns", [])
     index = [name for name in stored if name in table.column_names]
     names = [name for name in table.column_names if name not in index]
-    is_square = len(names) == len(table) and len(index) == 1
+    is_square = len(names) == len(table) and len(index) == 1 and reading.format != "coordinates"
     names = [name for name in index if is_square or not _is_unnamed(name)] + names
     columns = [table[name] for name in names]
     columns = [c.cast(c.type.value_type) if pa.types.is_dictionary(c.type) else c for c in columns]
@@ -105,7 +106,7 @@ def _is_unnamed(name: str) -> bool:
 def _matrix_market(path: Path) -> Listing:
     import scipy.io
 
-    with open_bytes(path) as stream:
+    with open_bytes(path, limits.FREE_TABLE_BYTES) as stream:
         size = sum(iter(lambda: len(stream.read(1 << 24)), 0))
     entries = scipy.io.mminfo(path)[2]
     if entries > 2 * size:  # SciPy sets memory aside for all that the header declares
@@ -115,7 +116,7 @@ def _matrix_market(path: Path) -> Listing:
 
 def _zip_content(path: Path, reading: Reading) -> Cells | Listing:
     """The Virtual Brain's connectivity, or one table of text."""
-    with open_zip(path, limits.FREE_TEXT_BYTES) as archive:
+    with open_zip(path, limits.FREE_TABLE_BYTES) as archive:
         members = [
             member
             for member in archive.namelist()
@@ -126,8 +127,8 @@ def _zip_content(path: Path, reading: Reading) -> Cells | Listing:
             if not member.endswith(".bz2"):
                 return archive.open(member)
             with bz2.open(archive.open(member)) as stream:
-                content = stream.read(limits.FREE_TEXT_BYTES + 1)
-            check_expansion(len(content), 0, limits.FREE_TEXT_BYTES)
+                content = stream.read(limits.FREE_TABLE_BYTES + 1)
+            check_expansion(len(content), 0, limits.FREE_TABLE_BYTES)
             return io.BytesIO(content)
 
         def called(*stems: str) -> list[str]:

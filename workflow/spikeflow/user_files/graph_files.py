@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from spikeflow.basics import limits
 from spikeflow.basics.errors import InputError
 from spikeflow.user_files.cells import Cells, cells_of_records
 from spikeflow.user_files.edge_table import weight_column
@@ -53,7 +54,7 @@ def read_graph(path: Path, reading: Reading) -> Listing:
 def _parsed(path: Path) -> Any:
     import networkx as nx
 
-    with open_bytes(path) as stream:
+    with open_bytes(path, limits.FREE_TEXT_BYTES) as stream:
         if suffix_of(path) == ".gexf":
             # NetworkX knows the versions by their addresses, and newer ones differ little.
             xml = re.sub(

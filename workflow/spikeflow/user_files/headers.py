@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,7 @@ _ROLES = {
         for axis in "xyz"
     },
 }
+_DIGITS = re.compile(r'[\s"−+-]*\d[\d.,eE+-]*[\s"]*')
 _HEAD_BYTES = 4096
 _MOST_ATLAS_COLUMNS = 20
 
@@ -100,8 +102,13 @@ def holds_coordinates(path: Path, options: Mapping[str, Any]) -> bool:
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         lines = [line for line in file.read(_HEAD_BYTES).splitlines() if line.strip()]
     rows = [re.split("[,;\t|]" if re.search("[,;\t|]", line) else " +", line) for line in lines]
-    top, *below = [row for row in rows if not row[0].startswith(("#", "%"))] or [[]]
+    rows = [row for row in rows if not row[0].startswith(("#", "%"))]
+    # The header is the last row without a number, below any titles.
+    worded = list(takewhile(lambda row: not any(map(_DIGITS.fullmatch, row)), rows[:5]))
+    top, below = worded[-1] if worded else [], rows[len(worded) :]
     if len(top) > _MOST_ATLAS_COLUMNS or len(axes_in(top)) < 3 or names_ends(top):
         return False
-    # A matrix may have nodes called x, y and z: then its names are also beside it.
+    # A matrix may have nodes called x, y and z: then the rest are letters too, or also beside it.
+    if len(top) > 3 and all(len(name) == 1 for name in top):
+        return False
     return not any(row[0].strip() and row[0] in top for row in below)

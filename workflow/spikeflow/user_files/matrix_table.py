@@ -1,6 +1,7 @@
 """Recognise a table of cells as a matrix, with labels above it, beside it, both or neither."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -56,7 +57,7 @@ def _labelled_both_ways(
         return None  # the corner is a diagonal entry, left blank or NaN
     if above == side:
         return in_order
-    for spelling in (str.lower, _as_r_spells):
+    for spelling in (_caseless, _as_r_spells):
         column_of = {spelling(label): k for k, label in enumerate(above, 1)}
         if sorted(column_of) == sorted(map(spelling, side)):
             return [column_of[spelling(label)] for label in side]
@@ -77,7 +78,7 @@ def _labelled_both_ways(
 
 def _are_entries(cells: list[str]) -> bool:
     """Whether a row holds values that could not be labels: repeats, blanks or fractions."""
-    whole = {cell for cell in cells if re.fullmatch(r"\d+(\.0)?", cell)}
+    whole = {cell for cell in cells if re.fullmatch(r"\d+(\.0*(e\+\d+)?)?", cell)}
     return all(map(is_value, cells)) and len(whole) < len(cells)
 
 
@@ -97,6 +98,10 @@ def _numbers_are_labels(body: Cells, side: list[str]) -> bool:
 
 def _rises(cells: list[str]) -> bool:
     return all(map(str.isdecimal, cells)) and all(int(a) < int(b) for a, b in pairwise(cells))
+
+
+def _caseless(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).lower()
 
 
 def _as_r_spells(label: str) -> str:
@@ -133,6 +138,11 @@ def _listing(
         raise InputError(
             f"read as the matrix's labels, {listed(labels, 6)} repeat one; "
             "give each node its own, or make the matrix square"
+        )
+    if labels and not reading.header and all(map(is_number, labels)) and _are_entries(labels):
+        raise InputError(
+            f"{listed(labels, 4)} could be labels, or entries of a matrix that is not square; "
+            "correct the matrix, or set `header: true`"
         )
     if not labels and body.empty_columns and np.isnan(values).any():
         raise InputError(

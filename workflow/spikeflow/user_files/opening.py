@@ -91,10 +91,10 @@ def chosen(names: list[str], variable: str | None, what: str) -> str:
     raise InputError(f"set `variable` to one of its {what}: {listed(names, 30)}")
 
 
-def open_bytes(path: Path) -> IO[bytes]:
+def open_bytes(path: Path, free: int) -> IO[bytes]:
     """The file's content, unpacked according to the ending of its name."""
     codec = _CODECS.get(path.suffix.lower())
-    return io.BufferedReader(_Unpacked(path, codec)) if codec else path.open("rb")
+    return io.BufferedReader(_Unpacked(path, codec, free)) if codec else path.open("rb")
 
 
 def text_blocks(stream: IO[bytes]) -> Iterator[str]:
@@ -116,12 +116,12 @@ def text_blocks(stream: IO[bytes]) -> Iterator[str]:
 class _Unpacked(io.RawIOBase):
     """A compressed file's content, checked as it grows."""
 
-    def __init__(self, path: Path, codec: str) -> None:
+    def __init__(self, path: Path, codec: str, free: int) -> None:
         import pyarrow as pa
 
         self._packed = pa.OSFile(str(path))
         self._stream = pa.CompressedInputStream(self._packed, codec)
-        self._given = 0
+        self._given, self._free = 0, free
 
     def readable(self) -> bool:
         return True
@@ -129,5 +129,5 @@ class _Unpacked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         count: int = self._stream.readinto(buffer)
         self._given += count
-        check_expansion(self._given, self._packed.tell(), limits.FREE_TEXT_BYTES)
+        check_expansion(self._given, self._packed.tell(), self._free)
         return count

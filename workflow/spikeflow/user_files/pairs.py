@@ -95,7 +95,8 @@ def _listed_pairs(entries: Entries, listing: Listing, reading: Reading) -> Pairs
         )
         if weight is not None:
             if adds:  # in a fixed order, or the last bit would depend on the machine's sort
-                weight = weight[np.lexsort((weight, arcs))]
+                rows = np.flatnonzero(~(first & np.roll(first, -1)))
+                weight[rows] = weight[rows][np.lexsort((weight[rows], arcs[rows]))]
             weight = (np.add if adds else np.maximum).reduceat(weight, np.flatnonzero(first))
         arcs = arcs[first]
     block = _both_directions(arcs, np.ones(len(arcs), bool) if weight is None else weight)
@@ -110,12 +111,13 @@ def _starts(keys: np.ndarray) -> np.ndarray:
 
 
 def _both_directions(arcs: np.ndarray, weight: np.ndarray) -> Block:
-    keys, is_backward = arcs >> 1, (arcs & 1).astype(bool)
-    forward, backward = weight * ~is_backward, weight * is_backward
+    keys, is_backward = arcs >> 1, (arcs.astype(np.uint8) & 1).view(bool)
     first = _starts(keys)
-    if first.all():
-        return Block(keys, forward, backward)
-    return Block(keys[first], forward[first], backward[np.roll(first, -1)])
+    last = np.roll(first, -1)
+    forward, backward = weight[first], weight[last]
+    forward *= ~is_backward[first]
+    backward *= is_backward[last]
+    return Block(keys[first], forward, backward)
 
 
 def _row_blocks(matrix: np.ndarray) -> Iterator[slice]:

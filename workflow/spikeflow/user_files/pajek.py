@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from spikeflow.basics import limits
 from spikeflow.basics.errors import InputError
 from spikeflow.user_files.cells import is_number
 from spikeflow.user_files.listing import Entries, Listing
@@ -21,7 +22,7 @@ _START = re.compile(rb"(?im)^\W*\*vertices\s")
 
 def is_pajek(path: Path) -> bool:
     """Whether the file has Pajek's heading. Plain edge lists are called .net too."""
-    with open_bytes(path) as stream:
+    with open_bytes(path, limits.FREE_TEXT_BYTES) as stream:
         return bool(_START.search(stream.read(1 << 16)))
 
 
@@ -73,7 +74,11 @@ def read_pajek(path: Path) -> Listing:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, list[str]]]:
-    lines = (line for block in text_blocks(open_bytes(path)) for line in block[:-1].split("\n"))
+    lines = (
+        line
+        for block in text_blocks(open_bytes(path, limits.FREE_TEXT_BYTES))
+        for line in block[:-1].split("\n")
+    )
     for number, line in enumerate(lines, 1):
         words = [quoted or bare for quoted, bare in _WORD.findall(line)]
         if words and not words[0].startswith(("%", "#")):

@@ -28,7 +28,9 @@ def read_sheet(path: Path, reading: Reading) -> Cells:
         _check_extent(path)
     with CalamineWorkbook.from_path(path) as book:
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
-        name = chosen([name for name in sheets if sheets[name].height], reading.variable, "sheets")
+        filled = [name for name in sheets if sheets[name].height]
+        tables = [name for name in filled if sheets[name].width > 1]  # the others hold notes
+        name = chosen(filled if reading.variable else tables or filled, reading.variable, "sheets")
         rows = sheets[name].to_python()
         above = (sheets[name].start or (0, 0))[0]
     if len(sheets) > 1:
@@ -54,7 +56,7 @@ def _check_extent(path: Path) -> None:
             letters = max({column for column, _ in cells}, key=lambda column: (len(column), column))
             width = sum((code - ord("@")) * 26**k for k, code in enumerate(reversed(letters)))
             height = max(int(row) for _, row in cells)
-            if width * height > max(limits.FREE_TEXT_BYTES // _BYTES_PER_CELL, 10 * len(cells)):
+            if width * height > max(limits.FREE_TABLE_BYTES // _BYTES_PER_CELL, 10 * len(cells)):
                 raise InputError(
                     f"a sheet has {len(cells):,} cells spread up to {letters.decode()}{height}; "
                     "remove the stray ones, or save the table as CSV"

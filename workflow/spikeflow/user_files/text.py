@@ -1,9 +1,9 @@
 """Read a text table with pyarrow, block by block, leaving out comments, blank lines and titles."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import IO
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from spikeflow.basics import limits
 from spikeflow.basics.errors import InputError
 from spikeflow.user_files import dialect
 from spikeflow.user_files.cells import Cells, cells_of_records, is_text, is_value, joined
@@ -21,7 +22,8 @@ _PADDING = ' \t,;"\xa0\x1a'
 _MAY_START_NO_DATA = np.frombuffer(f"{_PADDING}#%\n".encode(), np.uint8)
 _KONECT = re.compile(r"%\s*(sym|asym|bip)\s+\w+\s*\n")
 _NETWORKX = re.compile(r".+?([ ,;\t])\{('.*)?\}")
-_SAMPLE_LINES, _SAMPLE_CELLS = 50, 2000
+_DATA_LINE = re.compile(f"(?m)^[{_PADDING}]*+[^#%\\n].*")
+_SAMPLE_LINES, _SAMPLE_LENGTH = 50, 16_000
 _ONLY_A_MATRIX = 1000  # columns. Such a table is kept as numbers, which take less memory.
 _MOST_COLUMNS = 200_000
 _MOST_SUSPECTS = 1000
@@ -55,11 +57,10 @@ class _Table:
 
     def read(self, blocks: Iterator[str]) -> Cells:
         """Parse all blocks."""
-        start = ""
-        while len(head := _sample(start)) < 2 and (block := next(blocks, "")):
-            start += block
+        start = next(blocks, "")
+        head = _sample(start)
         if not head:
-            raise InputError("there is no data in the file")
+            raise InputError("there is no data at the start of the file")
         if _NETWORKX.fullmatch(head[0]):
             return _networkx_cells(chain([start], blocks), head[0])
         konect = _KONECT.match(start)
@@ -86,6 +87,7 @@ class _Table:
             names and [names[k] for k in filled],
             self._places(names is not None),
             empty_columns=len(columns) - len(filled),
+            points_may_group=self.separator == ";" and len(self.separators) > 1,
             konect=konect[1] if konect else None,
         )
 
@@ -160,9 +162,7 @@ class _Table:
         skip = _mask(pc.starts_with(content, "\n"))
         marked = np.flatnonzero(_mask(pc.match_substring_regex(content, "^[#%]")))
         skip[marked] = True
-        for k in marked.tolist():
-            if not self.marked_rows and len(self.suspects) >= _MOST_SUSPECTS:
-                break
+        for k in marked[: None if self.marked_rows else _MOST_SUSPECTS].tolist():
             row = dialect.split(lines[k].as_py(), self.separator)
             if len(row) == self.width and re.match(r"[#%][^\s#%]", row[0]):
                 self.suspects.append((first_line + k, row[0]))
@@ -205,21 +205,17 @@ def _as_numbers(part: Cells) -> Cells:
 
 def _sample(text: str, from_end: bool = False) -> list[str]:
     """The first or the last lines that are neither blank nor comments."""
-    lines: list[str] = []
-    cells, at = 0, len(text) - 1 if from_end else 0
-    while 0 <= at < len(text) and len(lines) < _SAMPLE_LINES:
-        if from_end:
-            end, at = at, text.rfind("\n", 0, at)
-            line = text[at + 1 : end]
-        else:
-            first, at = at, text.index("\n", at) + 1
-            line = text[first : at - 1]
-        if line.lstrip(_PADDING)[:1] not in ("", "#", "%"):
-            lines.append(line)
-            cells += len(line) // 8
-            if cells > _SAMPLE_CELLS and len(lines) >= 3:
-                break
-    return lines[::-1] if from_end else lines
+    if from_end:
+        tail = text[text.rfind("\n", 0, max(len(text) - _SAMPLE_LENGTH, 0)) + 1 :]
+        lines: Iterable[str] = _DATA_LINE.findall(tail)[::-1] or _sample(text)[::-1]
+    else:
+        lines = (match[0] for match in _DATA_LINE.finditer(text))
+    sample: list[str] = []
+    for line in islice(lines, _SAMPLE_LINES):
+        if len(sample) >= 3 and sum(map(len, sample)) > _SAMPLE_LENGTH:
+            break
+        sample.append(line)
+    return sample[::-1] if from_end else sample
 
 
 def _comments_are_rows(suspects: list[tuple[int, str]], cells: Cells, first_line: int) -> bool:
@@ -249,9 +245,15 @@ def _networkx_cells(blocks: Iterator[str], first: str) -> Cells:
     separator = first[first.index("{") - 1]
     # NumPy's numbers are written as np.float64(0.5), which NetworkX cannot read back.
     plain = (re.sub(r"np\.\w+\(([^()]*)\)", r"\1", block) for block in blocks)
-    lines = [
+    every = (
         line for block in plain for line in block.splitlines() if line.strip()[:2] not in ("", "# ")
-    ]
+    )
+    lines = list(islice(every, limits.MAX_DICT_EDGES + 1))
+    if len(lines) > limits.MAX_DICT_EDGES:
+        raise InputError(
+            f"over {limits.MAX_DICT_EDGES:,} edges are too many for this format; "
+            "save them with `write_weighted_edgelist`"
+        )
     for line in lines:
         if line.partition("{")[0].count(separator) != 2:
             raise InputError(
