@@ -11,7 +11,7 @@ dependencies:
   - pandas >=2.2
   - platformdirs >=4
   - pyarrow >=17
-  - python-calamine >=0.3
+  - python-calamine >=0.5
   - scipy >=1.15
   - seaborn-base >=0.13.2
   - tabulate >=0.9
@@ -19,4 +19,4 @@ dependencies:
   - pip
   - pip:
       - powerlaw>=2.0
-      - pymatreader>=1.3
+      - pymatreader>=1.3.1

@@ -155,6 +155,7 @@ def test_coordinates(tmp_path, text):
         ("1;2;1.250\n2;3;5\n3;4;7\n4;5;1\n", "line 1: the point .* decimals or thousands"),
         (".1,.2,.3,.4\n" * 5, "entries of a matrix that is not square"),
         ("pre,weight,type\na,1,chem\n", "set `columns`"),
+        ("0,1,2\n" + CSV, "'0, 1, 2' could be a header or an edge"),
         ("source,target\n", "no data below"),
         ("# nothing\n", "no data"),
         ("1\n2\n", "one column"),

@@ -225,6 +225,9 @@ def test_files_of_labels(tmp_path, read, text):
     (tmp_path / "names.txt").write_text(text)
     network = read(SQUARE, labels=tmp_path / "names.txt")
     assert network.labels == ["Left d", "Left b", "Right a", "Right c"]
+    order = ["Right c", "Left d", "Left b", "Right a"]
+    named = read(",".join(order) + "\n" + SQUARE.replace(" ", ","), labels=tmp_path / "names.txt")
+    assert named.labels == order
 
 
 def test_coordinates_in_millimetres_need_a_scale(read):

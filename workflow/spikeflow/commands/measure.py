@@ -2,10 +2,13 @@
 
 import argparse
 import csv
+import glob
 import sys
+from pathlib import Path
 from typing import Any
 
 import spikeflow
+from spikeflow.basics.errors import InputError
 from spikeflow.basics.parameters import DEFAULT
 from spikeflow.sweep.settings import EXACT_PATHS_UP_TO
 from spikeflow.user_files.cohorts import Member, expand
@@ -39,6 +42,9 @@ def add_arguments(measure: argparse.ArgumentParser) -> None:
 
 def print_measures(files: list[str], exact: bool, **flags: Any) -> None:
     """Print a line for each measure of one graph, or a table with a row for each of several."""
+    for file in files:
+        if glob.escape(file) == file and not Path(file).expanduser().is_file():
+            raise InputError(f"{file}: there is no such file")
     model = {name: flags.pop(name) for name in ("scale", "alpha", "seed")}
     for name in _LISTS:
         flags[name] = flags[name] and ",".join(flags[name]).replace(",", " ").strip("[]").split()

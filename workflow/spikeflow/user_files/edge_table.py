@@ -117,6 +117,12 @@ def _has_header(cells: Cells, reading: Reading) -> bool:
         and not any(map(is_number, body.row(0)[:2]))
     ):
         return True
+    if (
+        top == ["0", "1", "2"]
+        and len(body)
+        and all("." in cell for cell in body.columns[2][:100].to_pylist())
+    ):
+        raise _header_or_edge(cells)  # pandas' default names, above weights written otherwise
     worded, named = [not is_number(cell) for cell in top], names_ends(top)
     if not named and not any(worded[:2]):
         return False
@@ -134,8 +140,12 @@ def _has_header(cells: Cells, reading: Reading) -> bool:
     has_number = any(n and not w for n, w in zip(numeric[2:], worded[2:], strict=True))
     if not named and (recurs or has_number):
         return False
-    raise InputError(
-        f"{cells.place(0)}: {', '.join(top)[:60]!r} could be a header or an edge; "
+    raise _header_or_edge(cells)
+
+
+def _header_or_edge(cells: Cells) -> InputError:
+    return InputError(
+        f"{cells.place(0)}: {', '.join(cells.row(0))[:60]!r} could be a header or an edge; "
         "set `header: true` or `header: false`"
     )
 

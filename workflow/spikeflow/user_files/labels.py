@@ -1,5 +1,6 @@
 """Turn node labels into node numbers, and catch labels that are probably slips."""
 
+import unicodedata
 from typing import NoReturn
 
 import numpy as np
@@ -43,7 +44,9 @@ def number_nodes(cells: Cells, indices: list[int], verbatim: bool) -> tuple[list
     if verbatim:
         keys = texts
     elif 2 * pc.sum(is_number).as_py() <= len(texts):
-        keys = pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(texts, "NFKC")), ".")
+        # Older versions of Arrow normalise differently, which would change the order of nodes.
+        normal = [unicodedata.normalize("NFKC", text) for text in texts.to_pylist()]
+        keys = pc.utf8_rtrim(pc.utf8_lower(pa.array(normal)), ".")
     elif (word := pc.index(is_number, False).as_py()) >= 0:
         refuse(word, f"the node {{}} is not a number, as most are; correct it, {_OR_ELSE}")
     elif pc.all(pc.match_substring_regex(texts, _WHOLE)).as_py():

@@ -17,7 +17,7 @@ from spikeflow.user_files.listing import Entries, Listing
 from spikeflow.user_files.opening import check_nodes, open_bytes, text_blocks
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
-_START = re.compile(rb"(?im)^\W*\*vertices\s")
+_START = re.compile(rb"(?im)^[^\w\n]{0,9}\*vertices\s")
 
 
 def is_pajek(path: Path) -> bool:

@@ -29,8 +29,6 @@ def with_regions(listing: Listing, reading: Reading) -> Listing:
     elif reading.labels:
         with blaming(Path(reading.labels)):
             names, keys = _names_in(Path(reading.labels), len(listing.labels), reading)
-            # Names alone replace a matrix's own, row by row; they are no key to match by.
-            keys = keys if len(keys) > 1 or listing.kind == "edge list" else []
             labels = [names[row] for row in _rows(listing, [own], keys, len(names), reading)]
         reading.notes.append(f"names from {reading.labels}")
     if reading.coordinates:
@@ -84,7 +82,7 @@ def _names_in(path: Path, nodes: int, reading: Reading) -> tuple[list[str], list
     ):
         cells = _table(path, Reading(), " ")
     if len(cells) == 1 and cells.names is None and len(cells.columns) == nodes:
-        return cells.row(0), []
+        return cells.row(0), [cells.row(0)]
     top, wanted = cells.row(0), reading.columns.get("label")
     is_header = with_role("label", top) or any(plain(cell) in _NO_REGION for cell in top)
     if (is_header and len(cells) != nodes) or (wanted and not wanted.isdecimal()):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import warnings
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -26,7 +27,9 @@ def read_sheet(path: Path, reading: Reading) -> Cells:
 
     if zipfile.is_zipfile(path):
         _check_extent(path)
-    with CalamineWorkbook.from_path(path) as book:
+    # It warns of a new default for merged cells, which we do not use.
+    quiet = warnings.catch_warnings(action="ignore", category=DeprecationWarning)
+    with quiet, CalamineWorkbook.from_path(path) as book:
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
         filled = [name for name in sheets if sheets[name].height]
         tables = [name for name in filled if sheets[name].width > 1]  # the others hold notes
