@@ -7,6 +7,7 @@ radius: [5, 6.5, 7.5, 10, 12.5, 14, 15, 17.5, 18.5, 20, 21.5, 25, 30]
 alpha: [-2.5, -3.5]  # two neurons at distance d >= 1 are joined with probability d^alpha
 density: 10  # neurons per unit of area
 weight_sd: 1
+scale: 1  # for your own coordinates only: the distance that counts as 1
 
 # The dynamics
 charge: 500  # on each neuron at the start

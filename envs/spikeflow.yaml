@@ -18,5 +18,4 @@ dependencies:
   - tqdm >=4.66
   - pip
   - pip:
-      - powerlaw>=2.0
       - pymatreader>=1.3.1

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from conftest import ROOT
 from spikeflow.basics.errors import InputError
+from spikeflow.basics.parameters import NETWORK
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
 from spikeflow.sweep.points import folder_of, point_of
@@ -117,4 +118,14 @@ def test_shipped_configs_and_the_reference_match_the_code():
     )
     assert [(key, yaml.safe_load(default), *rest) for key, default, *rest in rows] == [
         (key.name, key.default, key.kind.allowed, key.meaning) for key in KEYS
+    ]
+
+
+def test_scale_multiplies_only_coordinates_and_its_default_is_in_no_folder(tmp_path):
+    (tmp_path / "atlas.csv").write_text("x,y,z\n0,0,0\n9,0,0\n0,9,0\n")
+    config = {"radius": 1, "alpha": -3, "scale": [1, 20], "networks": [str(tmp_path / "atlas.csv")]}
+    assert [folder_of(point, NETWORK) for point in Sweep.parse(config).points()] == [
+        "runs/geometry=sphere+radius=1+alpha=-3+density=10+weight_sd=1+seed=1+replicate=0",
+        "runs/network=atlas+alpha=-3+weight_sd=1+seed=1+replicate=0",
+        "runs/network=atlas+alpha=-3+weight_sd=1+scale=20+seed=1+replicate=0",
     ]

@@ -20,6 +20,7 @@ from spikeflow.sweep.points import folder_of, stream_seed
 from spikeflow.sweep.stages import STAGES
 
 pytestmark = pytest.mark.xdist_group("released")
+CORRECTED = ("degrees", "spectrum")
 FIXTURES = ROOT / "tests/fixtures"
 
 
@@ -67,7 +68,8 @@ def test_numbers_change_only_with_their_method(fresh):
         )
         if files:
             found[f"{name} {methods[name]['method']}"] = digest(*map(numbers, files))
-    assert found == pinned, "a stage with other numbers needs a higher method in methods.json"
+    advice = "a stage with other numbers needs a higher method in methods.json, and a line here"
+    assert found == pinned, f"{advice}:\n{json.dumps(found, indent=2)}"
 
 
 def test_results_of_0_2_0_are_opened_as_they_are(fresh, tmp_path):
@@ -77,14 +79,19 @@ def test_results_of_0_2_0_are_opened_as_they_are(fresh, tmp_path):
         stored = sf.load(workflow.results / row.folder)
         assert (stored.run.energy, stored.graph.nnz) == (row.energy, 2 * row.flow_synapses)
         assert stored.network.weights.nnz == 2 * row.synapses
-    workflow.run("gather", "draw_scaling")
-    assert not workflow.computed.keys() & {"generate", "simulate", "scaling"}
-    assert_same(workflow.table("runs"), old)
-    assert_same(fresh.table("runs"), old)
+    workflow.run("tables", "draw_scaling")
+    # At β = 0, 0.2.0 called the ring frozen at once. That run alone is wrong.
+    wrong = (old.network == "ring") & (old.beta == 0)
+    assert workflow.computed["simulate"] == 1 and not {"generate", "scaling"} & {*workflow.computed}
+    assert_same(workflow.table("runs"), fresh.table("runs"))
+    assert_same(workflow.table("runs")[old.columns][~wrong], old[~wrong])
+    assert workflow.table("runs").stop_reason[wrong].item() == "limit"
+    (shelf,) = workflow.results.glob("superseded/*")
+    assert sf.load(shelf / old.folder[wrong].item()).run.stop_reason == "frozen"
     assert (workflow.table("timings").stage == "simulate").sum() == len(old)
     now = workflow.stored()
-    assert all(now[path] == data for path, data in files.items() if "geometry=" in str(path))
-    for path in files:
+    for path, data in files.items():
+        assert now[path] == data or "geometry=" not in str(path) or path.stem in CORRECTED
         assert numbers(workflow.results / path) == numbers(fresh.results / path), path
 
 
@@ -95,5 +102,5 @@ def test_a_run_of_0_2_0_does_not_outlive_its_network(tmp_path):
     lines[-1] = lines[-1].rpartition(",")[0] + ",0.0625"
     (tmp_path / "signed.csv").write_text("\n".join(lines))
     workflow.run("gather", "--until", "simulate")
-    assert workflow.computed["simulate"] == 2
+    assert workflow.computed["simulate"] == 2 + 1  # and the ring's wrong run
     assert len(list(workflow.results.glob("superseded/*/runs/network=signed*/*/flow.parquet"))) == 2

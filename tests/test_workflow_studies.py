@@ -8,6 +8,7 @@ import subprocess
 import time
 
 import networkx as nx
+import numpy as np
 import pytest
 import yaml
 
@@ -178,14 +179,8 @@ def test_the_command(tmp_path):
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to confine a process")
 def test_simulations_do_not_outnumber_the_real_cores(tmp_path):
     one_core = {min(os.sched_getaffinity(0))}
-    # These get stuck at once, but they are estimated to be worth a job each.
-    config = {
-        "radius": 0.3,
-        "alpha": -2.5,
-        "beta": "[0.001,0.002]",
-        "weight_sd": 1e6,
-        "iterations": 2e12,
-    }
+    # With no charge these end at once, but they are estimated to be worth a job each.
+    config = {"radius": 0.3, "alpha": -2.5, "charge": 0, "beta": "[0,0.001]", "iterations": 1e8}
     command = Workflow(tmp_path, **config).command("tables", "--until", "simulate")
     output = subprocess.run(
         command,
@@ -195,3 +190,39 @@ def test_simulations_do_not_outnumber_the_real_cores(tmp_path):
         check=True,
     ).stderr
     assert re.findall(r"(rule|Rule:) simulate", output) == ["rule", "Rule:"] * 2
+
+
+def test_a_network_that_cannot_move_is_refused_before_the_sweep(tmp_path):
+    (tmp_path / "worm.csv").write_text("pre,post,count\na,b,3\nb,a,1\nb,c,2\nc,d,7\nd,a,1\nd,e,4\n")
+    workflow = Workflow(tmp_path, radius=1, charge=9, networks="[worm.csv]")
+    output = workflow.run("tables", ok=False)
+    assert "worm: nothing can move" in output and "`weights: signed`" in output
+    assert not workflow.results.exists()
+    assert workflow.planned(beta="[0,100]")["simulate"] == 1
+
+
+def test_a_cohort_is_compared_without_a_model_and_keeps_its_directions(tmp_path):
+    rng = np.random.default_rng(1)
+    stack = rng.random((3, 12, 12))
+    np.save(tmp_path / "group.npy", stack + stack.transpose(0, 2, 1))
+    arrows = nx.gnp_random_graph(15, 0.2, seed=1, directed=True)
+    nx.write_graphml(arrows, tmp_path / "arrows.graphml")
+    (tmp_path / "names.txt").write_text("".join(f"area {i}\n" for i in range(12)))
+    cohort = {"file": "group.npy", "subject": [1, 3], "keep": [0.2, 0.5], "labels": "names.txt"}
+    compare = [cohort, {"file": "arrows.graphml", "name": "</script>=1+1"}]
+    workflow = Workflow(tmp_path, generate=False, compare=compare, analyses="[directed,degrees]")
+    output = workflow.run()
+    assert "arrows.graphml: directed" in output and "so they get no degrees" in output
+    table = workflow.table("comparison")
+    assert table[["subject", "keep", "edges"]][:4].values.tolist() == [
+        [subject, keep, round(keep * 66)] for subject in "13" for keep in (0.2, 0.5)
+    ]
+    row = workflow.table("directed").iloc[-1]
+    assert (row.edges, row.reciprocity) == (arrows.size(), pytest.approx(nx.reciprocity(arrows)))
+    workflow.run("--report", str(tmp_path / "report.html"))
+    assert "</script>=1" not in (tmp_path / "report.html").read_text("utf-8")
+
+    (tmp_path / "names.txt").write_text("".join(f"region {i}\n" for i in range(12)))
+    workflow.run("comparison")
+    assert workflow.computed == {"import_graph": 4}
+    assert sf.load(workflow.results / "compare/network=group-3-keep0.5").labels[0] == "region 0"

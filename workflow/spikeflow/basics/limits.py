@@ -5,10 +5,9 @@ MAX_SYNAPSES = 1_000_000_000
 MAX_TOTAL_CHARGE = 10**15
 MAX_ITERATIONS = 2 * 10**18
 MAX_RUNS = 100_000
-MAX_ITERATIONS_PER_CHARGE = 2000  # when running until frozen
-MAX_FILE_BYTES = 2 * 10**10
 MAX_RUN_DAYS = 60  # estimated, for one simulation
 MAX_SWEEP_YEARS = 100  # estimated, for all simulations together
+MAX_FILE_BYTES = 2 * 10**10
 MAX_LINE_LENGTH = 2**24
 # A small file must not claim a large memory: beyond these floors, its size has to justify it.
 MAX_EXPANSION = 100  # unpacked bytes for each byte of a compressed file

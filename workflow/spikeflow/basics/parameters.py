@@ -95,6 +95,14 @@ AXES = (
         "the standard deviation of the weights",
         NETWORK,
     ),
+    Axis(
+        "scale",
+        1,
+        Kind("a number above 0", float, lambda scale: scale > 0),
+        "for your own coordinates: the distance, in their unit, that counts as 1 in Eq. 1",
+        NETWORK,
+        networks=(WIRED,),
+    ),
     Axis("charge", 500, whole(0, 10**12), "each neuron's initial charge", RUN),
     Axis(
         "charge_sd",

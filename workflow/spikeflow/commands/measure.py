@@ -10,7 +10,7 @@ from typing import Any
 import spikeflow
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.parameters import DEFAULT
-from spikeflow.sweep.settings import EXACT_PATHS_UP_TO
+from spikeflow.sweep.settings import EXACT_PATHS_UP_TO, precision_for
 from spikeflow.user_files.cohorts import Member, expand
 from spikeflow.user_files.options import OFF_BY_DEFAULT, OPTIONS
 
@@ -67,7 +67,6 @@ def print_measures(files: list[str], exact: bool, **flags: Any) -> None:
 
 def _measures(member: Member, model: dict[str, Any], exact: bool, progress: bool) -> dict[str, Any]:
     from spikeflow.measures.columns import clustering_columns, edge_density, path_columns
-    from spikeflow.measures.paths import precision_for
     from spikeflow.sweep.config import Sweep
     from spikeflow.sweep.points import compared_folder, stream_seed
 

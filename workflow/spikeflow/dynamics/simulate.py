@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol
 
 import numpy as np
 
-from spikeflow.basics.limits import MAX_ITERATIONS_PER_CHARGE
+from spikeflow.basics.model import MAX_ITERATIONS_PER_CHARGE
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.dynamics.charge import initial_charge
 from spikeflow.dynamics.engine import Engine
@@ -43,11 +43,13 @@ def simulate(
     """Run the chain on a symmetric matrix of weights. `charge` is a number or one per neuron.
 
     A snapshot is taken after exactly each of `snapshots` iterations, if the run gets that far.
-    The trajectory does not depend on threads, snapshots or a checkpoint.
+    The trajectory does not depend on threads, snapshots or a checkpoint. To save memory, pass a
+    function that returns the weights: they are then freed before the run.
     """
     beta, charge_sd, iterations, seed = checked_values(
         beta=beta, charge_sd=charge_sd, iterations=iterations, seed=seed
     )
+    weights = weights() if callable(weights) else weights
     weights = checked(weights, "weights", weighted=True, threads=threads)
     initial = initial_charge(charge, charge_sd, weights.shape[0], seed)
     fixed = to_fixed_point(weights, int(initial.sum()))

@@ -26,12 +26,16 @@ def _stage(analysis: Callable[[Stored, Task], pa.Table]) -> Callable[[Task], dic
 
 @_stage
 def compute_small_world(stored: Stored, task: Task) -> pa.Table:
-    return small_world(stored.graph, stored.weights, seed=task.seed, threads=task.threads)
+    structure = stored.weights if "synapses" in task.inputs else None
+    return small_world(stored.graph, structure, seed=task.seed, threads=task.threads)
 
 
 @_stage
 def compute_directed(stored: Stored, task: Task) -> pa.Table:
-    graph = flow_graph(stored.run, **task.axes(GRAPH), directed=True, threads=task.threads)
+    if "directions" in task.inputs:
+        graph = stored.directed
+    else:
+        graph = flow_graph(stored.run, **task.axes(GRAPH), directed=True, threads=task.threads)
     return directed(graph, precision=task.precision, seed=task.seed, threads=task.threads)
 
 

@@ -9,6 +9,7 @@ from spikeflow.jobs.collect import graph_row
 from spikeflow.jobs.job import Job
 from spikeflow.storage.parquet import read, write
 from spikeflow.storage.schemas import COMPARISON, POINT
+from spikeflow.sweep.file_entries import SUBJECT
 from spikeflow.sweep.points import compared_folder
 from spikeflow.tables.readable import without_constants, write_readable
 
@@ -20,16 +21,16 @@ def run(job: Job) -> None:
     """Write the comparison table and its figure."""
     compared, folder = job.sweep.config["compare"], job.home / "tables"
     rows = [
-        {"kind": "empirical", "network": name}
+        {"kind": "empirical", "network": name, "subject": entry.get(SUBJECT)}
+        | {"weight_threshold": entry.get("threshold"), "keep": entry.get("keep")}
         | graph_row(f"{job.desk.results}/{compared_folder(name)}")
-        for name in compared
+        for name, entry in compared.items()
     ]
     runs = read(folder / "runs.parquet")
-    added = {"kind": pa.repeat("model", len(runs)), "edges": runs["flow_synapses"]}
-    model = pa.table(
-        [added[name] if name in added else runs[name] for name in COMPARISON.names],
-        schema=COMPARISON,
-    )
+    known = dict(zip(runs.column_names, runs.columns, strict=True))
+    known |= {"kind": pa.repeat("model", len(runs)), "edges": runs["flow_synapses"]}
+    columns = [known.get(field.name, pa.nulls(len(runs), field.type)) for field in COMPARISON]
+    model = pa.table(columns, schema=COMPARISON)
     table = pa.concat_tables([table_of(COMPARISON, rows), model])
     write(folder / "comparison.parquet", table, **job.provenance, compare=compared)
     shown, _ = without_constants(table.select(_SHOWN))

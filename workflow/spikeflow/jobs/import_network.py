@@ -11,4 +11,6 @@ from spikeflow.user_files.read import read_network
 def compute(task: Task) -> dict[str, Result]:
     """The neurons and their synapses."""
     axes = task.axes(NETWORK, origin_of(task.source))
-    return network_files(read_network(**task.source, **axes, seed=task.seed, threads=task.threads))
+    network = read_network(**task.source, **axes, seed=task.seed, threads=task.threads)
+    task.say(str(network.reading))
+    return network_files(network)

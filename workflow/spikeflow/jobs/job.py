@@ -60,7 +60,7 @@ class Job:
     def say(self, text: str) -> None:
         """Tell the user, and not only the log."""
         print(text, file=sys.stderr, flush=True)
-        if len(self.notes) <= _MOST_SHOWN:
+        if len(self.notes) <= _MOST_SHOWN and text not in self.notes:
             self.notes.append(text if len(self.notes) < _MOST_SHOWN else "More is in the log.")
             print(f"spikeflow: {self.notes[-1]}", file=self.console, flush=True)
 

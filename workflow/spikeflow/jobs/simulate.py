@@ -20,14 +20,9 @@ from spikeflow.storage.stored import Stored
 
 def compute(task: Task) -> dict[str, Result]:
     """The flow, the final charges and the snapshots."""
-    axes = task.axes(RUN)
-    # The weights are passed with no name or ** to hold them, so `simulate` can free them.
     run = simulate(
-        _weights(task),
-        beta=axes["beta"],
-        charge=axes["charge"],
-        charge_sd=axes["charge_sd"],
-        iterations=axes["iterations"],
+        lambda: _weights(task),
+        **task.axes(RUN),
         seed=task.seed,
         threads=task.threads,
         snapshots="log",

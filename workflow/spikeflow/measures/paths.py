@@ -2,7 +2,6 @@
 
 import math
 import threading
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -97,11 +96,6 @@ def path_lengths(
         size = LANES * min(math.ceil(needed / LANES), affordable // LANES)
         survey.search(shuffled[_PILOT_SOURCES:size])
         return survey.result()
-
-
-def precision_for(nodes: int, settings: Mapping[str, Any]) -> float | None:
-    """The `precision` that the config asks for on a graph of this size."""
-    return float(settings["path_precision"]) if nodes > settings["exact_paths_up_to"] else None
 
 
 class _Survey:

@@ -23,6 +23,7 @@ CHARGES = columns(charge=INT)
 FLOW = columns(_PAIR, forward=INT, backward=INT, first_used=pa.uint8())
 SNAPSHOTS = columns(iterations_run=INT, transfers=INT, energy=FLOAT, charged=INT, stop_reason=TEXT)
 EDGES = columns(_PAIR, flow=INT)
+DIRECTIONS = _PAIR  # of a compared graph, from source to target; empty if it is undirected
 LENGTHS = columns(length=INT, pairs=INT)
 ECCENTRICITY = columns(eccentricity=pa.int32())
 _REACH = columns(
@@ -77,6 +78,14 @@ TABLE1 = columns(
     replicates=INT,
 )
 CLAIMS = columns(claim=TEXT, paper=FLOAT, measured=FLOAT, tolerance=TEXT, verdict=TEXT)
-COMPARISON = columns(columns(kind=TEXT), POINT, columns(neurons=INT, edges=INT), MEASURES)
+COMPARISON = columns(
+    columns(kind=TEXT),
+    POINT,
+    columns(neurons=INT, edges=INT),
+    MEASURES,
+    subject=TEXT,
+    weight_threshold=FLOAT,
+    keep=FLOAT,
+)
 TIMINGS = columns(POINT, stage=TEXT, seconds=FLOAT, cpu_seconds=FLOAT, peak_mb=FLOAT)
 SCALING = columns(stage=TEXT, neurons=INT, threads=INT, cores=INT, seconds=FLOAT, per_second=FLOAT)

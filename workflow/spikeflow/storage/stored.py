@@ -53,6 +53,12 @@ class Stored:
         """The spike-flow graph, or a compared graph. Every edge is True."""
         return matrix_of(Mirror(_rows(self.inputs["graph"])[0], self.threads).rows())
 
+    @property
+    def directed(self) -> sp.csr_array:
+        """A compared graph with its file's directions. An undirected edge goes both ways."""
+        rows, _ = _rows(self.inputs["directions"])
+        return matrix_of(rows) if len(rows.neighbour) else self.graph
+
     def _synapses(self) -> tuple[Rows, np.ndarray]:
         upper, (weights,) = _rows(self.inputs["synapses"], "weight")
         return upper, weights

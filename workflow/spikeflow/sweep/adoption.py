@@ -8,19 +8,21 @@ import numpy as np
 
 from spikeflow.basics.errors import DamagedFile
 from spikeflow.storage.content import verified
-from spikeflow.storage.parquet import read, read_array
+from spikeflow.storage.parquet import read, read_array, read_arrays
 from spikeflow.sweep.settings import precision_for
 from spikeflow.sweep.stages import MODEL, SCALING, kind_of
 
-# The method of each stage that gives the numbers of 0.2.0. What is not adopted is computed again,
-# and is superseded only if it comes out otherwise.
-_METHODS = dict.fromkeys(
-    (
-        *("generate", "simulate", "extract", "path_lengths", "diameter", "clustering", "scaling"),
-        *("small_world", "directed", "cores", "assortativity", "resilience", "evolution"),
-    ),
-    "1",
-)
+# The method of each stage that gives the numbers of 0.2.0, except in the cases below. What is not
+# adopted is computed again, and is superseded only if it comes out otherwise.
+_METHODS = {
+    **dict.fromkeys(["generate", "extract", "diameter", "clustering", "scaling"], "1"),
+    **dict.fromkeys(["cores", "assortativity"], "1"),
+    **dict.fromkeys(["simulate", "path_lengths"], "2"),
+    **dict.fromkeys(["small_world", "directed", "resilience", "evolution"], "2"),
+}
+# 0.2.0 did not bound the work of sampled paths.
+_SAMPLING_ABOVE = dict.fromkeys(["small_world", "resilience", "evolution"], 20_000)  # neurons
+_PILOT_SOURCES = 1024
 
 
 def can_adopt(unit: Any) -> bool:
@@ -35,10 +37,10 @@ def can_adopt(unit: Any) -> bool:
         return False
     if unit.stage.name == "simulate":
         return _run_holds(unit)
-    if unit.stage.samples_paths:
-        nodes = unit.input_records[0]["neurons"]
-        if any(precision_for(nodes, record) != unit.precision for record in records):
-            return False
+    if unit.stage.samples_paths and not _has_same_sources(unit):
+        return False
+    if unit.stage.name in _SAMPLING_ABOVE:
+        return "network" not in unit.point and unit.neurons <= _SAMPLING_ABOVE[unit.stage.name]
     # After a user's file was edited, an interrupted 0.2.0 could leave measures of the old one.
     return "network" not in unit.point
 
@@ -58,19 +60,37 @@ def released_timing(unit: Any) -> Path | None:
     return None
 
 
-def _run_holds(unit: Any) -> bool:
-    if kind_of(unit.folder) == MODEL:
+def _has_same_sources(unit: Any) -> bool:
+    if any(precision_for(unit.neurons, each) != unit.precision for each in unit.stored.values()):
+        return False
+    if unit.precision is None:
         return True
-    return _is_run_on(Path(unit.inputs["synapses"]), unit.outputs)
+    paths = unit.outputs.get("paths")
+    return bool(paths) and read(paths)["path_sources"][0].as_py() <= _PILOT_SOURCES
 
 
-def _is_run_on(synapses: Path, run: dict[str, str]) -> bool:
+def _run_holds(unit: Any) -> bool:
+    """0.2.0 called some chains frozen while they still moved."""
+    from spikeflow.dynamics.frozen import is_frozen  # it loads numba
+    from spikeflow.storage.stored import load
+
+    end = read(unit.outputs["snapshots"]).to_pylist()[-1]
+    charge = read_array(unit.outputs["charges"], "charge")
+    if kind_of(unit.folder) != MODEL and not _is_run_on(unit, charge, end["energy"]):
+        return False
+    if end["stop_reason"] != "frozen" or unit.point["iterations"] != "frozen":
+        return True
+    return is_frozen(
+        load(unit.results / unit.folder).weights, charge, unit.point["beta"], threads=1
+    )
+
+
+def _is_run_on(unit: Any, charge: np.ndarray, energy: float) -> bool:
     """Whether the run has the network's synapses, and the energy that its weights give."""
-    ends = [read_array(synapses, end) for end in ("source", "target")]
-    for end, values in zip(("source", "target"), ends, strict=True):
-        if not np.array_equal(values, read_array(run["flow"], end)):
-            return False
-    charge = read_array(run["charges"], "charge")
-    terms = read_array(synapses, "weight") * np.abs(charge[ends[0]] - charge[ends[1]])
-    energy = read(run["snapshots"])["energy"][-1].as_py()
+    _, (source, target, weight) = read_arrays(unit.inputs["synapses"], "source", "target", "weight")
+    if not np.array_equal(
+        [source, target], read_arrays(unit.outputs["flow"], "source", "target")[1]
+    ):
+        return False
+    terms = weight * np.abs(charge[source] - charge[target])
     return bool(abs(terms.sum() - energy) <= 1e-9 * np.abs(terms).sum())

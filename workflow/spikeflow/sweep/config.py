@@ -73,7 +73,7 @@ class Sweep:
     def points(self, level: int = GRAPH) -> Iterator[Point]:
         """One for each network, run or graph, in the order of the tables."""
         config = self.config
-        later = list(self._grid([axis for axis in AXES if NETWORK < axis.level <= level]))
+        later = list(self.grid([axis for axis in AXES if NETWORK < axis.level <= level]))
         for network, rest in product(self._networks(), later):
             for replicate in range(config["replicates"]):
                 yield {**network, **rest, "seed": config["seed"], "replicate": replicate}
@@ -82,8 +82,8 @@ class Sweep:
     def loads(self) -> dict[int, dict[str, Load]]:
         """For each level, how much work each folder stands for. A run's graphs are consecutive."""
         loads: dict[int, dict[str, Load]] = {NETWORK: {}, RUN: {}, GRAPH: {}}
-        runs = {name_of(run, RUN): run for run in self._grid(axes_of(RUN))}
-        graphs = [name_of(graph, GRAPH) for graph in self._grid(axes_of(GRAPH))]
+        runs = {name_of(run, RUN): run for run in self.grid(axes_of(RUN))}
+        graphs = [name_of(graph, GRAPH) for graph in self.grid(axes_of(GRAPH))]
         for network in self._networks():
             size = (
                 size_of_file(self.config["networks"][network["network"]])
@@ -109,21 +109,24 @@ class Sweep:
         keys = [axis.name for axis in AXES] + ["seed", "replicates", "generate", "networks"]
         return {key: self.config[key] for key in keys}
 
-    def _grid(self, axes: list[Axis]) -> Iterator[Point]:
+    def grid(self, axes: list[Axis]) -> Iterator[Point]:
+        """Every combination of these axes' values."""
         names = [axis.name for axis in axes]
         for values in product(*(self.config[name] for name in names)):
             yield dict(zip(names, values, strict=True))
 
     def _networks(self) -> Iterator[Point]:
         if self.config["generate"]:
-            yield from self._grid(_network_axes(None))
+            yield from self.grid(network_axes(None))
         for name, entry in self.config["networks"].items():
-            yield from ({"network": name, **rest} for rest in self._grid(_network_axes(entry)))
+            yield from ({"network": name, **rest} for rest in self.grid(network_axes(entry)))
 
     def _check_size(self) -> None:
         config = self.config
-        if not config["generate"] and not config["networks"]:
-            raise InputError("generate: false leaves nothing to run; list your files in `networks`")
+        if not (config["generate"] or config["networks"] or config["compare"]):
+            raise InputError(
+                "generate: false leaves nothing to run; list your files in `networks` or `compare`"
+            )
         later = [axis.name for axis in AXES if axis.level > NETWORK]
         each = config["replicates"] * math.prod(len(config[name]) for name in later)
         charge = max(config["charge"]) + max(config["charge_sd"])
@@ -143,7 +146,7 @@ class Sweep:
                 )
 
 
-def _network_axes(entry: Mapping[str, Any] | None) -> list[Axis]:
+def network_axes(entry: Mapping[str, Any] | None) -> list[Axis]:
     """The axes that apply to an entry of `networks`, or with None, to the model's own networks."""
     origin = GENERATED if entry is None else origin_of(entry)
     return [axis for axis in axes_of(NETWORK) if origin in axis.networks]

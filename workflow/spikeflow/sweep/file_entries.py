@@ -1,51 +1,47 @@
 """The entries of `networks:` and `compare:`."""
 
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from spikeflow.basics.errors import InputError
-from spikeflow.basics.values import known_keys
-from spikeflow.user_files.options import OPTIONS
+from spikeflow.sweep.points import escaped
+from spikeflow.user_files.cohorts import expand
+from spikeflow.user_files.options import companion_files
 
-_LONGEST_NAME = 48  # in bytes, each of which may take three characters in a folder's name
+SUBJECT = "subject_name"  # in an entry, beside the options for reading it
+_LONGEST_NAME = 144  # as spelled in a folder's name, which also holds the parameters
 
 
 def parse_files(key: str, given: Any) -> dict[str, dict[str, Any]]:
-    """Each file's name, with its path (as `file`) and the options for reading it."""
-    known = ["file", "name", "variable", *OPTIONS]
+    """The name of each single graph, with its path (as `file`) and the options for reading it."""
     if isinstance(given, Mapping) and not any(str(k).lower() == "file" for k in given):
         given = [_named(name, entry) for name, entry in given.items()]
     files: dict[str, dict[str, Any]] = {}
+    taken: set[str] = set()  # in lower case: some file systems do not tell cases apart
     for item in given if isinstance(given, list) else [given] if given else []:
-        entry = known_keys(item if isinstance(item, Mapping) else {"file": item}, known, key)
-        path = Path(str(entry.get("file") or "")).expanduser()
-        if not path.is_file():
-            raise InputError(
-                f"{key}: there is no file {entry.get('file')!r} (looked for {path.absolute()})"
-            )
-        name = str(entry.pop("name", None) or default_name(path))
-        options = {
-            option: OPTIONS[option].one(f"{key}: {option}", value)
-            if option in OPTIONS
-            else str(value)
-            for option, value in entry.items()
-        } | {"file": str(path)}
-        if files.get(name) == options:
-            continue
-        if name.lower() in map(str.lower, files):
-            raise InputError(f"{key}: two entries are called {name!r}; give one another `name`")
-        if not 0 < len(name.encode()) <= _LONGEST_NAME:
-            raise InputError(f"{key}: give {str(path)!r} a `name` of 1 to {_LONGEST_NAME} bytes")
-        if key == "compare" and options.get("format") == "coordinates":
-            raise InputError(f"compare: {name} has only coordinates; list it under `networks`")
-        files[name] = options
+        for name, subject, options in expand(item, key):
+            entry = options | ({SUBJECT: subject} if subject else {})
+            if files.get(name) == entry:
+                continue
+            if name.lower() in taken:
+                raise InputError(f"{key}: two entries are called {name!r}; give one another `name`")
+            if not 0 < len(escaped(name)) <= _LONGEST_NAME:
+                raise InputError(f"{key}: give {entry['file']!r} a shorter `name` than {name!r}")
+            if key == "compare" and options.get("format") == "coordinates":
+                raise InputError(f"compare: {name} has only coordinates; list it under `networks`")
+            files[name] = entry
+            taken.add(name.lower())
     return files
 
 
-def default_name(path: Path) -> str:
-    """The file's name without its ending."""
-    return Path(path.name.removesuffix(".gz")).stem
+def read_options(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments of `read_network`."""
+    return {key: value for key, value in entry.items() if key != SUBJECT}
+
+
+def files_of(entry: Mapping[str, Any]) -> list[str]:
+    """The entry's own file, then those of its coordinates and labels."""
+    return [entry["file"], *companion_files(entry)]
 
 
 def _named(name: Any, entry: Any) -> dict[str, Any]:

@@ -22,7 +22,8 @@ from spikeflow.sweep.methods import EDITED, methods
 from spikeflow.sweep.plan import Batch, Plan
 from spikeflow.sweep.points import point_of
 from spikeflow.sweep.settings import SAMPLING
-from spikeflow.sweep.stages import CORE, SCALING, STAGES, Stage
+from spikeflow.sweep.stages import COMPARED, CORE, SCALING, STAGES, Stage
+from spikeflow.sweep.stillness import refuse_still_networks
 from spikeflow.sweep.study import SWEEP, UNFINISHED, describe
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES
@@ -49,8 +50,12 @@ class Orders:
         stages = [*CORE, *(STAGES[name] for name in sweep.config["analyses"])]
         for stage in stages:
             self._survey.add(stage)
+        refuse_still_networks(sweep, self._survey.pending[STAGES["simulate"]])
         self.plan = Plan(sweep, self._survey, self._settled(venue, will_run))
         self._order_stages(*stages)
+        left_out = [name for name in sweep.config["analyses"] if COMPARED not in STAGES[name].reads]
+        if left_out and sweep.config["compare"]:
+            say(f"The graphs of `compare` have no run, so they get no {', '.join(left_out)}.")
         if edited := [s.name for s in stages if EDITED in self._methods[s.name]]:
             say(
                 f"The code of {', '.join(edited)} has been edited, so results of other code are "

@@ -55,17 +55,21 @@ def stream_seed(folder: str) -> int:
     return int.from_bytes(hashlib.sha256(parameters.encode()).digest()[:8]) >> 1
 
 
-@lru_cache(4096, typed=True)
-def _assignment(key: str, value: Any) -> str:
+def escaped(text: str) -> str:
     """Percent-encoding, with ~ for %. A cluster job's wildcards cannot hold a comma, nor its log's
     path a %."""
-    return f"{key}={quote(spell(value), safe='').replace('~', '%7E').replace('%', '~')}"
+    return quote(text, safe="").replace("~", "%7E").replace("%", "~")
+
+
+@lru_cache(4096, typed=True)
+def _assignment(key: str, value: Any) -> str:
+    return f"{key}={escaped(spell(value))}"
 
 
 @lru_cache(4096)
 def _value(assignment: str) -> tuple[str, Any]:
-    key, _, escaped = assignment.partition("=")
-    text = unquote(escaped.replace("~", "%"))
+    key, _, spelled = assignment.partition("=")
+    text = unquote(spelled.replace("~", "%"))
     if key in _KINDS:
         return key, _KINDS[key].one(key, text)
     return key, text if key == "network" else int(text)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from spikeflow.basics.amounts import as_time
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS, MAX_RUN_DAYS, MAX_SWEEP_YEARS, MAX_SYNAPSES
+from spikeflow.basics.model import MAX_ITERATIONS_PER_CHARGE
 from spikeflow.basics.shapes import Size, expected_size
 from spikeflow.sweep.points import Point
 from spikeflow.sweep.settings import precision_for
@@ -113,7 +114,8 @@ def size_of_file(entry: Mapping[str, Any]) -> Size:
 def run_load(size: Size, point: Point) -> Load:
     """A cold run moves each unit a few times. A warm one accepts a share of all its iterations."""
     charge = size.neurons * (point["charge"] + point["charge_sd"])
-    iterations = 2000 * charge if point["iterations"] == "frozen" else point["iterations"]
+    frozen = point["iterations"] == "frozen"
+    iterations = MAX_ITERATIONS_PER_CHARGE * charge if frozen else point["iterations"]
     coldness = point["beta"] * point["weight_sd"] if point["weight_sd"] else 0
     warmth = 1 / (1 + 30 * coldness)
     return Load(*size, min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations))

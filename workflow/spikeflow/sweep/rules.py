@@ -81,7 +81,8 @@ class Jobs:
     def receipts(self, *jobs: str) -> Callable[[Any], list[str]]:
         """The receipts of such jobs, and of those that `analyses` and `compare` add."""
         config = self._sweep.config
-        wanted: list[tuple[str, str | None]] = [(job, None) for job in jobs]
+        has_runs = config["generate"] or config["networks"]  # or else only `compare`
+        wanted: list[tuple[str, str | None]] = [(job, None) for job in jobs if has_runs]
         wanted += [("gather_analysis", name) for name in config["analyses"]]
         wanted += [("comparison", None)] if config["compare"] else []
         return lambda _: _receipts([self._study_job(*each) for each in wanted])

@@ -71,7 +71,7 @@ def _analysis(
 CORE = (
     Stage("generate", NETWORK, {MODEL: ()}, ("neurons", "synapses")),
     Stage("import_network", NETWORK, {IMPORTED: ()}, ("neurons", "synapses")),
-    Stage("import_graph", GRAPH, {COMPARED: ()}, ("neurons", "graph")),
+    Stage("import_graph", GRAPH, {COMPARED: ()}, ("neurons", "graph", "directions")),
     Stage("simulate", RUN, _simulated("synapses"), _RUN_FILES),
     Stage("extract", GRAPH, _simulated("flow"), ("graph",)),
     Stage("path_lengths", GRAPH, _any_graph("graph"), ("lengths", "eccentricity", "paths"), True),
@@ -79,13 +79,17 @@ CORE = (
     Stage("clustering", GRAPH, _any_graph("graph"), ("triangles", "clustering")),
 )
 ANALYSES = (
-    _analysis("small_world", _simulated("graph", "synapses")),
-    _analysis("directed", _simulated(*_RUN_FILES), samples_paths=True),
+    _analysis("small_world", _simulated("graph", "synapses") | {COMPARED: ("graph",)}),
+    _analysis(
+        "directed",
+        _simulated(*_RUN_FILES) | {COMPARED: ("graph", "directions")},
+        samples_paths=True,
+    ),
     _analysis("degrees", _simulated("graph", "synapses", *_RUN_FILES)),
-    _analysis("cores", _simulated("graph")),
-    _analysis("assortativity", _simulated("graph")),
+    _analysis("cores", _any_graph("graph")),
+    _analysis("assortativity", _any_graph("graph")),
     _analysis("spectrum", _simulated(*_RUN_FILES)),
-    _analysis("resilience", _simulated("graph")),
+    _analysis("resilience", _any_graph("graph")),
     _analysis("evolution", _simulated(*_RUN_FILES), RUN),
 )
 EXPORT = Stage(

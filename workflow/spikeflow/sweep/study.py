@@ -8,10 +8,11 @@ from spikeflow.basics.sources import digest_of
 from spikeflow.storage.strict_json import strict
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import read_json
+from spikeflow.sweep.file_entries import files_of
 from spikeflow.sweep.points import UNSPOKEN
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import CORE
-from spikeflow.sweep.terms import ENTRIES, entry_digest
+from spikeflow.sweep.terms import ENTRIES, users_digest
 
 DESCRIPTION = "study.json"
 UNFINISHED = "unfinished.json"  # the same, for a sweep that has started but has no tables yet
@@ -22,7 +23,7 @@ def describe(sweep: Sweep, methods: dict[str, str]) -> dict[str, Any]:
     """`numbers` has a digest of all that decides the sweep's tables, and each analysis's."""
     config = {key: value for key, value in sweep.config.items() if key != "checkpoint_seconds"}
     entries = [entry for key in ENTRIES.values() for entry in config[key].values()]
-    files = {entry["file"]: entry_digest(entry) for entry in entries}
+    files = {file: users_digest(file) for entry in entries for file in files_of(entry)}
     core = {stage.name: methods[stage.name] for stage in CORE}
     analyses = {name: methods[name] for name in config["analyses"]}
     points = {

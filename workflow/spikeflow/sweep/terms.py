@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from spikeflow.basics.sources import digest_of, file_digest
+from spikeflow.sweep.file_entries import files_of, read_options
 from spikeflow.sweep.points import UNSPOKEN, point_of
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import Stage
@@ -34,20 +35,18 @@ class TermsOf:
         if self._entries is None:
             return self._shared
         entry = self._entries[point_of(folder)["network"]]
-        return self._terms({"source": entry, "sha256": entry_digest(entry)})
+        own, *others = map(users_digest, files_of(entry))
+        settings = {"source": read_options(entry), "sha256": own}
+        return self._terms(settings | ({"companions_sha256": others} if others else {}))
 
     def _terms(self, settings: dict[str, Any]) -> Terms:
         digest = digest_of(self._stage.name, self._method, settings, UNSPOKEN)
         return Terms(self._method, settings, digest)
 
 
-def entry_digest(entry: Mapping[str, Any]) -> str | None:
-    """The SHA-256 of a user's file. None if it is gone, which whoever reads it will say."""
-    return _digest_once(entry["file"])
-
-
 @cache
-def _digest_once(path: str) -> str | None:
+def users_digest(path: str) -> str | None:
+    """The SHA-256 of a user's file. None if it is gone, which whoever reads it will say."""
     try:
         return file_digest(path)
     except FileNotFoundError:

@@ -45,13 +45,18 @@ class Unit:
         """Of sampled paths. Settings that leave this graph's paths exact are all the same."""
         if not self.stage.samples_paths:
             return None
-        return precision_for(self.input_records[0]["neurons"], self.terms.settings)
+        return precision_for(self.neurons, self.terms.settings)
+
+    @property
+    def neurons(self) -> int:
+        """Of a unit whose first input lists synapses."""
+        return int(self._input_records[0]["neurons"])
 
     @cached_property
     def recipe(self) -> str:
         """What the outputs are to be made from."""
         settings = self.precision if self.stage.samples_paths else self.terms.settings
-        contents = [record["content"] for record in self.input_records]
+        contents = [record["content"] for record in self._input_records]
         return digest_of(self.stage.name, self.folder, self.terms.method, settings, contents)
 
     @cached_property
@@ -121,7 +126,7 @@ class Unit:
         return same_defaults and self.recipe in record.get("recipes", ())
 
     @cached_property
-    def input_records(self) -> list[Record]:
+    def _input_records(self) -> list[Record]:
         return [_record_of(path, state_of([path])) for path in self.inputs.values()]
 
     def _made_from(self, stems: list[str]) -> list[Path]:
@@ -138,6 +143,6 @@ def _record_of(path: str, _state: str) -> Record:
 
 def _no_recipe(path: Path) -> bool:
     try:
-        return "recipes" not in provenance(path)
-    except DamagedFile:  # or an export, which is not Parquet
-        return True
+        return path.suffix != ".parquet" or "recipes" not in provenance(path)
+    except DamagedFile:  # its own job will name it
+        return False

@@ -13,7 +13,6 @@ from spikeflow.basics.values import YES_OR_NO, Kind, known_keys
 THRESHOLD = Kind("a number", float)
 KEEP = Kind("a share of all pairs, above 0 and at most 1", float, lambda share: 0 < share <= 1)
 SUBJECT = Kind("a whole number from 1", int, lambda number: number >= 1)
-SCALE = Kind("a number above 0", float, lambda scale: scale > 0)
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 _EDGE_ROLES = ("source", "target", "weight")
 

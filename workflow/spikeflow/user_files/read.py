@@ -23,7 +23,7 @@ from spikeflow.user_files.headers import holds_coordinates, listed
 from spikeflow.user_files.listing import Listing
 from spikeflow.user_files.matrix_table import as_matrix
 from spikeflow.user_files.opening import blaming
-from spikeflow.user_files.options import SCALE, Reading, checked_options
+from spikeflow.user_files.options import Reading, checked_options
 from spikeflow.user_files.regions import distinct, with_regions
 
 _log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def read_network(
     *,
     alpha: float = -2.5,
     weight_sd: float = DEFAULT["weight_sd"],
-    scale: float = 1,
+    scale: float = DEFAULT["scale"],
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
     measure_only: bool = False,
@@ -46,11 +46,9 @@ def read_network(
     Weights that the file lacks are drawn as in the model. With `measure_only` the weights will
     not be used, so a file need not say which of its columns they are.
     """
-    path, (weight_sd, seed) = (
-        Path(file).expanduser(),
-        checked_values(weight_sd=weight_sd, seed=seed),
-    )
-    scale, options = SCALE.one("scale", scale), checked_options(options, str(path))
+    weight_sd, scale, seed = checked_values(weight_sd=weight_sd, scale=scale, seed=seed)
+    path = Path(file).expanduser()
+    options = checked_options(options, str(path))
     reading = Reading(**options)
     with blaming(path):
         if holds_coordinates(path, options):

@@ -1,0 +1,48 @@
+"""Before a sweep starts, refuse a user's network on which none of its runs would move."""
+
+from collections.abc import Iterable
+
+from spikeflow.basics.errors import InputError
+from spikeflow.basics.parameters import NETWORK, RUN, axes_of
+from spikeflow.sweep.config import Sweep, network_axes
+from spikeflow.sweep.file_entries import read_options
+from spikeflow.sweep.points import UNSPOKEN, point_of, stream_seed
+from spikeflow.sweep.stages import IMPORTED, kind_of
+
+_START = ("beta", "charge", "charge_sd", "iterations")
+
+
+def refuse_still_networks(sweep: Sweep, runs: Iterable[str]) -> None:
+    """Look at the users' networks of these runs."""
+    names = {point_of(run)["network"] for run in runs if kind_of(run) == IMPORTED}
+    folders: dict[str, list[str]] = {}
+    for folder in sweep.loads[NETWORK] if names else ():
+        if (name := point_of(folder).get("network", "")) in names:
+            folders.setdefault(name, []).append(folder)
+    for name, networks in folders.items():
+        if why := _why_still(sweep, name, networks):
+            raise InputError(f"networks: {name}: {why}")
+
+
+def _why_still(sweep: Sweep, name: str, folders: list[str]) -> InputError | None:
+    from spikeflow.user_files.motion import require_motion  # it loads numba
+    from spikeflow.user_files.read import read_network
+
+    entry, why = sweep.config["networks"][name], None
+    starts = [{key: run[key] for key in _START} for run in sweep.grid(axes_of(RUN))]
+    for folder in folders:
+        point = UNSPOKEN | point_of(folder)
+        axes = {axis.name: point[axis.name] for axis in network_axes(entry)}
+        try:
+            network = read_network(**read_options(entry), **axes, seed=stream_seed(folder))
+        except InputError:  # its job will name it, and the other points go on
+            return None
+        for start in starts:
+            try:
+                require_motion(network, **start)
+                return None
+            except InputError as error:
+                why = error
+        if entry.get("weights") != "signed" and not network.weights_drawn:
+            break  # its other folders hold the same network
+    return why
