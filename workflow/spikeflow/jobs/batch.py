@@ -85,8 +85,12 @@ class _Worker:
             return str(error)
         except (InputError, FileNotFoundError) as error:
             return f"{error} ({self._stage.name} of {folder})"
-        except (OSError, MemoryError):
+        except OSError:
             raise
+        except MemoryError:
+            if self._job.head["is_remote"]:  # the retry will have more
+                raise
+            return f"{self._stage.name} ran out of memory in {folder}"
         except Exception as error:
             traceback.print_exc()
             return f"{self._stage.name} failed in {folder}: {error!r}"

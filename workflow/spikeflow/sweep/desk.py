@@ -20,6 +20,7 @@ from spikeflow.storage.atomic import whole_file, write_text
 DESK = ".snakemake/spikeflow"
 JOBS = f"{DESK}/jobs"
 _NOTHING_TO_REPORT = "{}"
+_locks: dict[Path, IO[str]] = {}  # held by this process
 
 
 class Desk:
@@ -28,7 +29,6 @@ class Desk:
     def __init__(self, root: Path) -> None:
         """`root` has results/ in it. It is the working directory, unless a module has a prefix."""
         self.root, self.folder, self.results = root, root / DESK, root / "results"
-        self._lock: IO[str] | None = None
 
     def file(self, job: str, ending: str) -> Path:
         """A job's `order`, `done` (its receipt), `progress` or `made`."""
@@ -57,17 +57,20 @@ class Desk:
     def lock(self) -> bool:
         """Take the results for this process until it ends. False if another one has them."""
         self.folder.mkdir(parents=True, exist_ok=True)
-        self._lock = (self.folder / "lock").open("a+")
-        taken = take_lock(self._lock)
-        if taken:
-            self._lock.seek(0)
+        path = (self.folder / "lock").resolve()
+        if path not in _locks:
+            file = path.open("a+")
+            if (taken := take_lock(file)) is False:
+                file.close()
+                return False
+            _locks[path] = file
+            file.seek(0)
             # Some file systems lock for one host only, so another's run may still be alive.
-            if self._lock.read() == socket.gethostname():
+            if taken and file.read() == socket.gethostname():
                 _remove_snakemake_locks()
-            self._lock.truncate(0)
-            self._lock.write(socket.gethostname())
-            self._lock.flush()
-        return taken is not False
+            file.truncate(0)
+            print(socket.gethostname(), end="", file=file, flush=True)
+        return True
 
 
 def read_head(order: str | os.PathLike[str]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Callable
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,7 @@ class Jobs:
         self, sweep: Sweep, workflow: Any, root: Callable[[], Path], say: Callable[[str], None]
     ) -> None:
         self._sweep, self._workflow, self._root, self._say = sweep, workflow, root, say
+        self._head_of = cache(lambda job: read_head(Desk(root()).file(job, "order")))
         self.cores = workflow.resource_settings.cores or 1
         self._queue = workflow.resource_settings.nodes  # set only when jobs go to a cluster
         deployment = map(str, workflow.deployment_settings.deployment_method)
@@ -136,7 +137,7 @@ class Jobs:
         return [self._study_job("open_study" if job == "gather" else "gather"), *own]
 
     def _head(self, wildcards: Any) -> dict[str, Any]:
-        return _head_of(Desk(self._root()).file(f"{wildcards.batch}/{wildcards.stage}", "order"))
+        return self._head_of(f"{wildcards.batch}/{wildcards.stage}")
 
 
 def busy_cores(wildcards: Any, threads: int) -> int:
@@ -155,6 +156,3 @@ def _receipts(jobs: list[str]) -> list[str]:
 
 def _growth(attempt: int) -> int:
     return int(min(2 ** (attempt - 1), _MOST_GROWTH))
-
-
-_head_of = lru_cache(None)(read_head)
