@@ -256,6 +256,13 @@ def test_many_networks_are_a_group_in_which_each_is_drawn():
     assert cloud.get_xdata().tolist() == list(range(1, 41))
 
 
+def test_a_cohort_is_not_averaged_over_its_densities():
+    cohort = [{"network": f"fmri-{s}-keep{keep}"} for s in range(8) for keep in (0.05, 0.1)]
+    figure = spectrum(cohort, lambda p: [3 if p["network"].endswith("5") else 7], runs_of([]))
+    assert drawn(figure, "8 measured graphs, keep 0.05") == [(1, 3)]
+    assert drawn(figure, "8 measured graphs, keep 0.1") == [(1, 7)]
+
+
 def test_measured_graphs_are_beside_every_model_or_alone():
     measured = [{"network": "fmri"}]
     graphs = points(alpha=[-2, -3], threshold=[1, 2])

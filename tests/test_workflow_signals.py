@@ -7,6 +7,7 @@ import os
 import random
 import signal
 import subprocess
+import threading
 import time
 from contextlib import suppress
 from itertools import product
@@ -14,6 +15,7 @@ from itertools import product
 import psutil
 
 from conftest import Workflow, assert_same
+from spikeflow.sweep.hooks import answer_sigterm_aside
 
 SIGNALS = int(os.environ.get("SPIKEFLOW_SIGNALS", 5))
 KINDS = list(
@@ -49,7 +51,10 @@ def disturb(workflow, delay, number, target):
             os.killpg(process.pid, number)
         else:
             os.kill(jobs[0].pid if target == "job" else process.pid, number)
-    process.wait(120)
+    try:
+        process.wait(120)
+    finally:
+        process.kill()
     for _ in range(100):
         with suppress(psutil.NoSuchProcess):
             if any(job.status() != psutil.STATUS_ZOMBIE for job in jobs if job.is_running()):
@@ -74,3 +79,18 @@ def test_signals(tmp_path):
             assert_same(workflow.table(name), calm.table(name))
         assert workflow.stored("*.*") == calm.stored("*.*")  # and no file is left over
     print(f"{sent} signals in {rounds} sweeps")
+
+
+def test_sigterm_does_not_deadlock_a_handler_that_needs_the_interrupted_threads_lock():
+    lock, handled = threading.Lock(), threading.Event()
+
+    def handler(*_):
+        if lock.acquire(timeout=5):
+            handled.set()
+
+    before = signal.signal(signal.SIGTERM, handler)
+    answer_sigterm_aside()
+    with lock:
+        signal.raise_signal(signal.SIGTERM)
+    signal.signal(signal.SIGTERM, before)
+    assert handled.wait(5)

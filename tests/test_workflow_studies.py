@@ -199,6 +199,9 @@ def test_a_network_that_cannot_move_is_refused_before_the_sweep(tmp_path):
     assert "worm: nothing can move" in output and "`weights: signed`" in output
     assert not workflow.results.exists()
     assert workflow.planned(beta="[0,100]")["simulate"] == 1
+    # With seed 1, the one weight drawn here is positive. That is chance, and no mistake.
+    (tmp_path / "pair.csv").write_text("source,target\na,b\n")
+    assert workflow.planned(networks="[pair.csv]")["simulate"] == 1
 
 
 def test_a_cohort_is_compared_without_a_model_and_keeps_its_directions(tmp_path):

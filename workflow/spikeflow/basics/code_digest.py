@@ -19,7 +19,10 @@ _UNREAD_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx"}
 
 # These check, report or keep results, and decide no number.
 _NO_NUMBERS = {
-    *(f"spikeflow.basics.{name}" for name in ("errors", "limits", "machine", "parameters")),
+    *(
+        f"spikeflow.basics.{name}"
+        for name in ("amounts", "errors", "limits", "machine", "parameters")
+    ),
     *(f"spikeflow.kernel.{name}" for name in ("cache", "progress")),
     *(f"spikeflow.storage.{name}" for name in ("atomic", "checkpoint")),
 }

@@ -9,8 +9,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from spikeflow.basics.amounts import as_count
 from spikeflow.figures.graphs import GRAPH_KEY, numbered
-from spikeflow.figures.key import Key, counted
+from spikeflow.figures.key import Key
 from spikeflow.figures.layout import Style
 from spikeflow.figures.panel import Panel
 from spikeflow.figures.parameters import axis_label
@@ -32,7 +33,7 @@ def analysis_figure(name: str, table: pd.DataFrame, runs: pd.DataFrame, note: st
     if name == "assortativity" and not note:  # the only one in which a graph can have no rows
         simulated = table.dropna(subset="replicate").drop_duplicates(GRAPH_KEY)
         if absent := len(runs) - len(simulated):
-            notes.append(f"Left out for having no edges: {counted(absent, 'graph')}.")
+            notes.append(f"Left out for having no edges: {as_count(absent, 'graph')}.")
     if name == "evolution" and (table.replicate > 0).any():
         notes.append("A replicate counts only until its run ends.")
     return plot(rows, runs, panels, style, notes)

@@ -1,6 +1,7 @@
 """One colour for one thing. It follows from the whole sweep, and so is alike in every figure."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex
 
 from spikeflow.figures.parameters import AXIS, ordered_values
 from spikeflow.figures.style import Look
+from spikeflow.user_files.cohorts import level_in
 
 FIG2_RADII = (6.5, 7.5, 10, 12.5, 15)
 MOST_VALUES = 7  # of one parameter, that colours can tell apart
@@ -72,9 +74,17 @@ class Colours:
 
 
 def _named(names: list[str], looks: list[Any], one: str, group: str) -> dict[str, tuple[str, Look]]:
-    """Each name's label and look. Names that outnumber the looks share the first, as a group."""
+    """Each name's label and look. Names that outnumber the looks share one, as a group for each
+    value of their files' `keep` or `threshold`."""
     if len(names) > len(looks):
-        return dict.fromkeys(names, (group.format(f"{len(names):,}"), looks[0]))
+        groups: dict[str | None, list[str]] = {}
+        for name in names:
+            groups.setdefault(level_in(name), []).append(name)
+        named = {}
+        for (level, members), look in zip(groups.items(), cycle(looks)):
+            label = group.format(f"{len(members):,}") + (f", {level}" if level else "")
+            named |= dict.fromkeys(members, (label if members[1:] else one.format(*members), look))
+        return named
     return {name: (one.format(name), look) for name, look in zip(names, looks, strict=False)}
 
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from spikeflow.basics.amounts import as_count
 from spikeflow.basics.parameters import AXES, RUN
-from spikeflow.figures.key import counted
 
 GRAPH_KEY = ["network", *(axis.name for axis in AXES), "replicate"]
 _RUN_KEY = ["network", *(axis.name for axis in AXES if axis.level <= RUN), "replicate"]
@@ -31,7 +31,7 @@ def endings_note(graphs: pd.DataFrame) -> str:
     """Marks cannot show a run that has no value, so the runs are also counted."""
     runs = graphs.dropna(subset="replicate").drop_duplicates(_RUN_KEY)
     counts = [f"{runs[name].sum():,} {what}" for name, what in ENDINGS.items() if runs[name].any()]
-    return f"Of {counted(len(runs), 'run')} here, {' and '.join(counts)}." if counts else ""
+    return f"Of {as_count(len(runs), 'run')} here, {' and '.join(counts)}." if counts else ""
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame) -> np.ndarray:

@@ -12,6 +12,7 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
 
+from spikeflow.basics.amounts import as_count
 from spikeflow.figures.lettering import drawable, write
 from spikeflow.figures.style import INK, Look
 
@@ -54,17 +55,12 @@ class Key:
     def _text(self) -> str:
         notes = list(dict.fromkeys(filter(None, self.notes)))
         if counts := [
-            f"{measure} in {counted(len(graphs), 'graph')}"
+            f"{measure} in {as_count(len(graphs), 'graph')}"
             for measure, graphs in self._undefined.items()
             if graphs
         ]:
             notes.append(f"Undefined values are left out: {'; '.join(counts)}.")
         return " ".join(notes)
-
-
-def counted(count: int, noun: str) -> str:
-    """As in "1 run" and "2,000 runs"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _legend(figure: Figure, entries: dict[str, Look]) -> Legend:

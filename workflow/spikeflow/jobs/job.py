@@ -14,7 +14,7 @@ from spikeflow.storage.atomic import write_text
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk, read_head, read_json
 
-_MOST_SHOWN = 20  # lines on the console; the log has all
+_MOST_SHOWN = 100  # lines on the console; the log has all
 
 
 @dataclass

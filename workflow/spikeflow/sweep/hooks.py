@@ -2,10 +2,12 @@
 costs time or a flag, and never a result."""
 
 import asyncio
+import signal
 import subprocess
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 
@@ -29,6 +31,15 @@ def drop_default_rate_limit(workflow: Any) -> None:
         limit = workflow.scheduler.job_rate_limiter
         if limit.max_jobs >= 100 * limit.timespan:
             workflow.scheduler.job_rate_limiter = None
+
+
+def answer_sigterm_aside() -> None:
+    """Snakemake's handler takes a lock that the thread which it interrupts may hold, and then
+    hangs for good. On a thread of its own, it only waits its turn."""
+    handler = signal.getsignal(signal.SIGTERM)
+    if callable(handler):
+        with suppress(ValueError):  # outside the main thread
+            signal.signal(signal.SIGTERM, lambda *args: Thread(target=handler, args=args).start())
 
 
 def end_lost_slurm_jobs(workflow: Any) -> None:

@@ -39,7 +39,7 @@ _COSTS = {
     "generate": _Cost(300, 40, 2, 0.2, 5.2, 4),
     "import_network": _IMPORT,
     "import_graph": _IMPORT,
-    "simulate": _Cost(480, 95, 6, 0.5, 3.7, 2),
+    "simulate": _Cost(560, 95, 6, 0.5, 3.7, 2),
     "extract": _Cost(200, 60, 0.8, 0.07, 2.3),
     "path_lengths": _Cost(320, 45, 2.3, 0.06, 0, 32),
     "diameter": _Cost(200, 0, 1, 0),

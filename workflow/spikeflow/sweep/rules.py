@@ -15,6 +15,7 @@ from spikeflow.sweep.batches import Venue
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import JOBS, Desk, read_head
 from spikeflow.sweep.hooks import (
+    answer_sigterm_aside,
     drop_default_rate_limit,
     end_lost_slurm_jobs,
     rerun_incomplete,
@@ -113,6 +114,7 @@ class Jobs:
     def start(self) -> None:
         """Call it when jobs are about to run."""
         if "_orders" in vars(self):
+            answer_sigterm_aside()
             drop_default_rate_limit(self._workflow)
             end_lost_slurm_jobs(self._workflow)
             self._orders.mark_unfinished()

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from spikeflow.basics.errors import InputError
-from spikeflow.basics.parameters import NETWORK, RUN, axes_of
-from spikeflow.sweep.config import Sweep, network_axes
+from spikeflow.basics.parameters import NETWORK, READ, RUN, axes_of
+from spikeflow.sweep.config import Sweep, network_axes, origin_of
 from spikeflow.sweep.file_entries import read_options
 from spikeflow.sweep.points import UNSPOKEN, point_of, stream_seed
 from spikeflow.sweep.stages import IMPORTED, kind_of
@@ -37,12 +37,16 @@ def _why_still(sweep: Sweep, name: str, folders: list[str]) -> InputError | None
             network = read_network(**read_options(entry), **axes, seed=stream_seed(folder))
         except InputError:  # its job will name it, and the other points go on
             return None
+        if len(network.upper_weights) and (
+            network.weights_drawn or entry.get("weights") == "signed"
+        ):
+            return None  # random weights are still only by chance, as the model's own may be
         for start in starts:
             try:
                 require_motion(network, **start)
                 return None
             except InputError as error:
                 why = error
-        if entry.get("weights") != "signed" and not network.weights_drawn:
+        if origin_of(entry) == READ:
             break  # its other folders hold the same network
     return why

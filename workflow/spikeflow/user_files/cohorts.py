@@ -52,6 +52,12 @@ def expand(entry: Any, where: str) -> list[Member]:
     return members
 
 
+def level_in(name: str) -> str | None:
+    """Such as "keep 0.1", if `expand` put that into the name."""
+    match = re.search(r"(?:^|-)(keep|threshold)(-?\d[\d.e-]*)$", name)
+    return f"{match[1]} {match[2]}" if match else None
+
+
 def _files(given: Any, where: str) -> tuple[list[Path], bool]:
     """The files, and whether they were given as a cohort, even one of a single file."""
     is_cohort = isinstance(given, list | tuple)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from spikeflow.basics.amounts import as_count
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.basics.streams import FILE_SIGNS
@@ -151,7 +152,7 @@ def _summary(path: Path, kind: str, network: Network, reading: Reading) -> str:
     if kind != "coordinates":
         kind = f"{'undirected' if network.directed is None else 'directed'} {kind}"
     nodes, edges = len(network.upper.start) - 1, len(network.upper_weights)
-    line = f"{path}: {kind}, {nodes:,} nodes and {edges:,} edges"
+    line = f"{path}: {kind}, {as_count(nodes, 'node')} and {as_count(edges, 'edge')}"
     if network.directed is not None:
         line += f" ({network.directed.nnz:,} with direction)"
     for option in ("threshold", "keep"):
