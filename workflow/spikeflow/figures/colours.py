@@ -80,7 +80,7 @@ def _named(names: list[str], looks: list[Any], one: str, group: str) -> dict[str
         groups: dict[str | None, list[str]] = {}
         for name in names:
             groups.setdefault(level_in(name), []).append(name)
-        named = {}
+        named: dict[str, tuple[str, Look]] = {}
         for (level, members), look in zip(groups.items(), cycle(looks)):
             label = group.format(f"{len(members):,}") + (f", {level}" if level else "")
             named |= dict.fromkeys(members, (label if members[1:] else one.format(*members), look))
