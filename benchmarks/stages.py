@@ -11,7 +11,7 @@ import pandas as pd
 from common import show
 from spikeflow.basics.parameters import RUN, axes_of
 from spikeflow.sweep.config import Sweep
-from spikeflow.sweep.resources import memory_mb, run_load, seconds, size_of_model
+from spikeflow.sweep.resources import load_of_model, memory_mb, run_load, seconds
 from spikeflow.sweep.stages import STAGES
 
 _RUN = {axis.name: axis.default for axis in axes_of(RUN)}
@@ -26,7 +26,7 @@ if __name__ == "__main__":
     jobs = jobs.merge(runs[["radius", "alpha", "synapses", "transfers", "folder"]])
     config, estimated = Sweep.parse({}).config, []
     for job in jobs.to_dict("records"):
-        stage, load = STAGES[job["stage"]], run_load(size_of_model(job), job | _RUN)
+        stage, load = STAGES[job["stage"]], run_load(load_of_model(job), job | _RUN)
         estimated.append((memory_mb(stage, load), seconds(stage, load, config)))
     jobs[["memory", "time"]] = estimated / jobs[["peak_mb", "cpu_seconds"]].to_numpy()
     shown = jobs[(jobs.alpha == -2.5) & jobs.radius.isin(_SHOWN_RADII) & (jobs.stage != "diameter")]

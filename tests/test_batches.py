@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,12 +13,14 @@ from hypothesis import strategies as st
 import spikeflow as sf
 from conftest import Workflow
 from spikeflow.basics.arrow import table_of
+from spikeflow.basics.parameters import GRAPH
 from spikeflow.jobs.gather_analysis import rows_to_draw
 from spikeflow.storage.parquet import write
 from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.batches import Venue, share_out
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk, read_head
+from spikeflow.sweep.file_entries import read_options
 from spikeflow.sweep.orders import Orders
 
 LAPTOP, CLUSTER = Venue(2, is_cluster=False), Venue(50, is_cluster=True)
@@ -115,3 +118,16 @@ def test_a_figure_of_a_large_analysis_has_whole_graphs(tmp_path, replicates, mos
     drawn, said = rows_to_draw(tmp_path / "table.parquet", replicates, most)
     assert drawn.groupby(["radius", "alpha", "replicate"]).size().tolist() == [10] * graphs
     assert note in said and bool(note) == bool(said)
+
+
+def test_a_subject_of_a_stack_costs_its_own_share(tmp_path, monkeypatch):
+    np.savez(tmp_path / "group.npz", np.ones((50, 60, 60)) + np.arange(60))
+    entry = {"file": str(tmp_path / "group.npz"), "keep": 0.1}
+    sweep = Sweep.parse({"generate": False, "compare": [entry]})
+    (load,) = set(sweep.loads[GRAPH].values())
+    assert (load.neurons, load.synapses) == pytest.approx((60, 177), rel=0.5)
+    loads, load_array = [], np.load
+    monkeypatch.setattr(np, "load", lambda file: loads.append(file) or load_array(file))
+    for each in sweep.config["compare"].values():
+        assert len(sf.read_network(**read_options(each)).upper_weights) == 177
+    assert len(loads) == 1

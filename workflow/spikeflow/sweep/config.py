@@ -24,7 +24,7 @@ from spikeflow.basics.shapes import check_size
 from spikeflow.basics.values import known_keys
 from spikeflow.sweep.file_entries import parse_files
 from spikeflow.sweep.points import Point, compared_folder, folder_of, name_of
-from spikeflow.sweep.resources import Load, check_time, run_load, size_of_file, size_of_model
+from spikeflow.sweep.resources import Load, check_time, load_of_model, loads_of_files, run_load
 from spikeflow.sweep.settings import (
     ANALYSES,
     COMPARE,
@@ -84,12 +84,9 @@ class Sweep:
         loads: dict[int, dict[str, Load]] = {NETWORK: {}, RUN: {}, GRAPH: {}}
         runs = {name_of(run, RUN): run for run in self.grid(axes_of(RUN))}
         graphs = [name_of(graph, GRAPH) for graph in self.grid(axes_of(GRAPH))]
+        files = loads_of_files(self.config["networks"])
         for network in self._networks():
-            size = (
-                size_of_file(self.config["networks"][network["network"]])
-                if "network" in network
-                else size_of_model(network)
-            )
+            size = files[network["network"]] if "network" in network else load_of_model(network)
             of_runs = {name: run_load(size, network | run) for name, run in runs.items()}
             heaviest = max(of_runs.values())
             for replicate in range(self.config["replicates"]):
@@ -100,8 +97,8 @@ class Sweep:
                     loads[RUN][f"{folder}/{run}"] = load
                     for graph in graphs:
                         loads[GRAPH][f"{folder}/{run}/{graph}"] = load
-        for name, entry in self.config["compare"].items():
-            loads[GRAPH][compared_folder(name)] = Load(*size_of_file(entry))
+        for name, load in loads_of_files(self.config["compare"]).items():
+            loads[GRAPH][compared_folder(name)] = load
         return loads
 
     def only_points(self) -> dict[str, Any]:
@@ -139,7 +136,7 @@ class Sweep:
                 check_size(*(network[key] for key in ("geometry", "radius", "alpha", "density")))
         check_time(self.loads[RUN])
         for network in self._networks():
-            if "radius" in network and charge * size_of_model(network).neurons > MAX_TOTAL_CHARGE:
+            if "radius" in network and charge * load_of_model(network).neurons > MAX_TOTAL_CHARGE:
                 raise InputError(
                     f"charge: {charge:g} for each neuron at radius {network['radius']:g} adds "
                     f"up to more than the limit of {MAX_TOTAL_CHARGE:g}"

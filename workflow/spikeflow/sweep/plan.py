@@ -72,14 +72,14 @@ class Plan:
             place = own if own and len(own) <= _LONGEST else f"batches/{digest_of(folders, after)}"
             place = "machine" if stage is SCALING else place
             left = [folder for folder in folders if folder in pending]
-            largest = max((loads[folder] for folder in left or folders), key=lambda x: x.synapses)
+            sizes = {loads[folder] for folder in left or folders}
             batch = Batch(
                 name=f"{place}/{stage.name}",
                 stage=stage,
                 is_own=own is not None,
                 after=after,
                 work=[(folder, round(times[folder], 4)) for folder in left],
-                memory_mb=memory_mb(stage, largest),
+                memory_mb=max(memory_mb(stage, load) for load in sizes),
                 disk_bytes=sum(disk_bytes(stage, loads[folder]) for folder in left),
             )
             self.batches[batch.name] = batch

@@ -9,7 +9,7 @@ from spikeflow.basics.amounts import as_time
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS, MAX_RUN_DAYS, MAX_SWEEP_YEARS, MAX_SYNAPSES
 from spikeflow.basics.model import MAX_ITERATIONS_PER_CHARGE
-from spikeflow.basics.shapes import Size, expected_size
+from spikeflow.basics.shapes import expected_size
 from spikeflow.sweep.points import Point
 from spikeflow.sweep.settings import precision_for
 from spikeflow.sweep.stages import STAGES, Stage
@@ -21,6 +21,7 @@ class Load(NamedTuple):
     neurons: float
     synapses: float
     transfers: float = 0
+    file_bytes: float = 0  # of a user's file, which may hold other subjects too
 
 
 class _Cost(NamedTuple):
@@ -56,7 +57,8 @@ _SECONDS_PER_TRANSFER = 1.3e-7  # in a network that fits the CPU's cache
 _NEURONS_PER_SLOWDOWN, _MOST_SLOWDOWN = 300_000, 6
 _TRANSFERS_PER_CHARGE = 6
 _SECONDS_PER_SYNAPSE_AND_SOURCE = 1e-11
-_FILE_BYTES_PER_SYNAPSE = 6
+_FILE_BYTES_PER_NUMBER = 6
+_BYTES_PER_FILE_BYTE = 3
 _DISK_BLOCK = 4096
 _DAY = 86_400
 
@@ -84,6 +86,8 @@ def memory_mb(stage: Stage, load: Load) -> int:
     arrays = cost.bytes_per_synapse * load.synapses
     if stage.job in ("simulate", "path_lengths", "analyse"):
         arrays += _BYTES_PER_NEURON * load.neurons
+    if cost is _IMPORT:
+        arrays = max(arrays, _BYTES_PER_FILE_BYTE * load.file_bytes)
     return math.ceil(cost.start_mb + arrays / 2**20)
 
 
@@ -97,28 +101,40 @@ def most_threads(stage: Stage) -> int:
     return _cost(stage).most_threads
 
 
-def size_of_model(point: Point) -> Size:
+def load_of_model(point: Point) -> Load:
     """The expected size of a generated network."""
-    return expected_size(*(point[key] for key in ("geometry", "radius", "alpha", "density")))
+    return Load(*expected_size(*(point[k] for k in ("geometry", "radius", "alpha", "density"))))
 
 
-def size_of_file(entry: Mapping[str, Any]) -> Size:
-    """A guess from the file's length. If it is too low, a cluster's retry gets more."""
-    path = Path(entry["file"])
-    rows = path.stat().st_size / _FILE_BYTES_PER_SYNAPSE if path.exists() else 0
-    wired = entry.get("format") == "coordinates"
-    neurons, synapses = (rows / 4, rows * 18) if wired else (rows / 10, rows)
-    return Size(min(neurons, MAX_NEURONS), min(synapses, MAX_SYNAPSES))
+def loads_of_files(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, Load]:
+    """Guesses from the files' lengths. If one is too low, a cluster's retry gets more."""
+    subjects: dict[str, int] = {}  # in each file
+    for entry in entries.values():
+        subjects[entry["file"]] = max(subjects.get(entry["file"], 1), entry.get("subject", 1))
+    loads = {}
+    for name, entry in entries.items():
+        path = Path(entry["file"])
+        length = path.stat().st_size if path.exists() else 0
+        numbers = length / subjects[entry["file"]] / _FILE_BYTES_PER_NUMBER
+        if entry.get("format") == "coordinates":
+            neurons, synapses = numbers / 4, numbers * 18
+        elif entry.keys() & {"threshold", "keep", "subject"}:  # most likely a full matrix
+            neurons, synapses = math.sqrt(numbers), numbers / 2 * entry.get("keep", 0.5)
+        else:
+            neurons, synapses = numbers / 10, numbers
+        loads[name] = Load(min(neurons, MAX_NEURONS), min(synapses, MAX_SYNAPSES), 0, length)
+    return loads
 
 
-def run_load(size: Size, point: Point) -> Load:
+def run_load(network: Load, point: Point) -> Load:
     """A cold run moves each unit a few times. A warm one accepts a share of all its iterations."""
-    charge = size.neurons * (point["charge"] + point["charge_sd"])
+    charge = network.neurons * (point["charge"] + point["charge_sd"])
     frozen = point["iterations"] == "frozen"
     iterations = MAX_ITERATIONS_PER_CHARGE * charge if frozen else point["iterations"]
     coldness = point["beta"] * point["weight_sd"] if point["weight_sd"] else 0
     warmth = 1 / (1 + 30 * coldness)
-    return Load(*size, min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations))
+    transfers = min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations)
+    return network._replace(transfers=transfers)
 
 
 def check_time(runs: Mapping[str, Load]) -> None:

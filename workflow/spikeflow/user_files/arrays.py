@@ -3,6 +3,7 @@
 import math
 import warnings
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,11 @@ WIDEST_TABLE = 4  # a wider array can only be a matrix
 
 def read_array(path: Path, reading: Reading) -> tuple[Any, list[str] | None]:
     """The file's array, or a list of matrices if it is a stack, and any names stored beside it."""
-    variables = dict(_variables(path))
+    if reading.subject:
+        state = path.stat()
+        variables = _stack_variables(path.absolute(), state.st_size, state.st_ctime_ns)
+    else:
+        variables = dict(_variables(path))
     arrays = {name: value for name, value in variables.items() if _is_table(value)}
     if not arrays:
         shapes = [
@@ -57,6 +62,12 @@ def one_subject(stack: list[Any], reading: Reading) -> Any:
         )
     reading.notes.append(f"subject {subject} of {len(stack)}")
     return stack[subject - 1]
+
+
+@lru_cache(1)
+def _stack_variables(path: Path, *_version: int) -> dict[str, Any]:
+    """Subjects are read one after another, and must not each load the whole stack."""
+    return dict(_variables(path))
 
 
 def _variables(path: Path) -> Iterator[tuple[str, Any]]:
