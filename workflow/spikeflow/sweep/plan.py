@@ -124,13 +124,15 @@ class Plan:
         batches = [batch for batch in self.batches.values() if batch.work and batch.stage in stages]
         if not batches:
             return None
-        counts = []
+        pending, counts = self._survey.pending, []
         for level, noun in ((NETWORK, "network"), (RUN, "run"), (GRAPH, "graph")):
-            left = [self._survey.pending[stage] for stage in stages if stage.level == level]
+            left = [pending[s] for s in stages if s.level == level and not s.is_analysis]
             counts.append(as_count(len(set().union(*left)), noun))
+        if analyses := sum(len(pending[stage]) for stage in stages if stage.is_analysis):
+            counts.append(f"{as_count(analyses, 'result')} of analyses")
         files = sum(len(batch.work) * len(batch.stage.writes) for batch in batches)
         return (
-            f"To do: {counts[0]}, {counts[1]} and {counts[2]}. Estimated: "
+            f"To do: {', '.join(counts[:-1])} and {counts[-1]}. Estimated: "
             f"{as_time(sum(batch.seconds for batch in batches))} of CPU time, up to "
             f"{as_size(2**20 * max(batch.memory_mb for batch in batches))} of memory a job, and "
             f"{as_size(sum(batch.disk_bytes for batch in batches))} of disk in "
