@@ -1,6 +1,7 @@
 """The real workflow: results are never stale, never recomputed in vain, and never lost."""
 
 import os
+import signal
 import subprocess
 import time
 
@@ -110,9 +111,12 @@ def test_only_an_edit_that_can_change_numbers_recomputes(original, copy, tmp_pat
     assert kept == {"diameter.parquet"}
 
 
-def test_each_study_holds_one_sweep_and_all_share_the_runs(original, copy):
+def test_each_study_holds_one_sweep_and_all_share_the_runs(original, copy, tmp_path):
     copy.run("tables", analyses="[cores]")
     assert copy.computed == {"cores": 2} and not (copy.results / "superseded").exists()
+    redrawn = copy.edited(tmp_path / "code")
+    redrawn.edit("figures/analyses", "share in the k-core", "share")
+    assert redrawn.planned(analyses="[cores]") == {"gather_analysis": 1}
     copy.run("tables", study="My study", networks="[]", threshold=2)
     assert copy.computed == dict.fromkeys(MEASURES, 1)
     assert copy.table("runs", "My study").threshold.tolist() == [2]
@@ -151,3 +155,18 @@ def test_a_second_run_in_one_folder_is_refused_and_a_dry_run_is_harmless(tmp_pat
     kept = workflow.stored()
     spikeflow("clean", "--unused", cwd=tmp_path).check_returncode()
     assert kept and workflow.stored() == kept  # an unfinished sweep's results are in use
+
+
+def test_snakemake_killed_alone_after_a_job_wrote_its_output(original, copy):
+    next(copy.results.rglob("flow.parquet")).unlink()
+    process = subprocess.Popen(copy.command("tables"), stderr=subprocess.DEVNULL)
+    while not (started := list(copy.folder.rglob("simulate.progress"))):
+        assert process.poll() is None
+        time.sleep(0.01)
+    process.send_signal(signal.SIGSTOP)  # so that it never records the job as complete
+    while started[0].exists():
+        time.sleep(0.01)
+    process.kill()
+    process.wait()
+    copy.run("tables")
+    assert not copy.computed and copy.stored() == original.stored()

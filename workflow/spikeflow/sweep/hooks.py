@@ -18,6 +18,13 @@ def will_run_jobs(workflow: Any) -> bool:
     return True
 
 
+def runs_jobs_here(workflow: Any) -> bool:
+    """Whether jobs are sure to run on this machine, even if `--jobs` is set as for a cluster."""
+    with suppress(AttributeError):
+        return will_run_jobs(workflow) and bool(workflow.local_exec)
+    return False
+
+
 def rerun_incomplete(workflow: Any) -> None:
     """As `--rerun-incomplete`. Call it while the DAG is built: before, the setting is not there."""
     with suppress(AttributeError):

@@ -24,7 +24,7 @@ from spikeflow.sweep.points import point_of
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import COMPARED, CORE, SCALING, STAGES, Stage
 from spikeflow.sweep.stillness import refuse_still_networks
-from spikeflow.sweep.study import SWEEP, UNFINISHED, describe
+from spikeflow.sweep.study import DESCRIPTION, SWEEP, UNFINISHED, describe
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES
 
@@ -41,7 +41,7 @@ class Orders:
             busy = f"another run of the workflow is using {desk.results.absolute()}"
             if will_run:
                 raise InputError(f"{busy}; wait for it to end, or stop it")
-            say(f"{busy.capitalize()}, so this plan may lag behind.")
+            say(f"This plan may lag behind: {busy}.")
         self.shelf = new_shelf(desk.results)
         self._methods = methods(desk.folder)
         self._description = describe(sweep, self._methods)
@@ -91,8 +91,9 @@ class Orders:
 
     def mark_unfinished(self) -> None:
         """Keep `spikeflow clean` from taking this sweep's results for unused."""
-        if not self._is_done.get(f"{self._sweep.home}/open_study"):
-            write_text(self.desk.root / self._sweep.home / UNFINISHED, dumps(self._description))
+        home = self.desk.root / self._sweep.home
+        if read_json(home / DESCRIPTION).get("numbers") != self._description["numbers"]:
+            write_text(home / UNFINISHED, dumps(self._description))
 
     def _settled(self, venue: Venue, will_run: bool) -> Venue:
         """With nothing to compute, keep the last run's batches: others would look like news."""

@@ -19,6 +19,7 @@ from spikeflow.sweep.hooks import (
     drop_default_rate_limit,
     end_lost_slurm_jobs,
     rerun_incomplete,
+    runs_jobs_here,
     will_run_jobs,
 )
 from spikeflow.sweep.monitor import follow, last_words
@@ -33,6 +34,7 @@ COMMAND = (
 _SNAKEMAKE_MB = 350  # a cluster job holds two Snakemake processes beside ours
 _SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark's
 _LEAST_MINUTES = 5  # start-up and compilation
+_MOST_QUEUED = 1000  # for `--jobs unlimited`
 _MOST_GROWTH = 4  # of memory and time, which double on each retry
 
 
@@ -49,7 +51,7 @@ class Jobs:
         self._sweep, self._workflow, self._root, self._say = sweep, workflow, root, say
         self._head_of = cache(lambda job: read_head(Desk(root()).file(job, "order")))
         self.cores = workflow.resource_settings.cores or 1
-        self._queue = workflow.resource_settings.nodes  # set only when jobs go to a cluster
+        self._queue = workflow.resource_settings.nodes  # `--jobs`, which a cluster needs
         deployment = map(str, workflow.deployment_settings.deployment_method)
         os.environ["SPIKEFLOW_PYTHON"] = "python" if "conda" in deployment else sys.executable
         os.environ["SPIKEFLOW_LAUNCH"] = str(PACKAGE / "launch.py")
@@ -60,8 +62,9 @@ class Jobs:
     @cached_property
     def _orders(self) -> Orders:
         rerun_incomplete(self._workflow)
-        width = min(self._queue or self.cores, self._queue or available_cores(), 1000)
-        venue = Venue(width, is_cluster=self._queue is not None)
+        venue = Venue(min(self.cores, available_cores()), is_cluster=False)
+        if self._queue and not runs_jobs_here(self._workflow):
+            venue = Venue(min(self._queue, _MOST_QUEUED), is_cluster=True)
         try:
             desk = Desk(self._root())
             return Orders(self._sweep, desk, venue, will_run_jobs(self._workflow), self._say)
