@@ -129,3 +129,8 @@ def test_scale_multiplies_only_coordinates_and_its_default_is_in_no_folder(tmp_p
         "runs/network=atlas+alpha=-3+weight_sd=1+seed=1+replicate=0",
         "runs/network=atlas+alpha=-3+weight_sd=1+scale=20+seed=1+replicate=0",
     ]
+
+
+def test_a_study_has_one_folder_however_its_name_was_typed():
+    typed = ("Zo\u00eb 2", " Zoe\u0308\u00a02")
+    assert {Sweep.parse({"study": name}).home for name in typed} == {"results/studies/Zo\u00eb 2"}

@@ -1,6 +1,7 @@
 """Every config key: the model's parameters, and the settings that are not axes of the sweep."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -49,12 +50,12 @@ KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, NETWORKS, COMPARE, STUDY)
 
 
 def study_name(given: Any) -> str | None:
-    """The name as it was typed, if it can be a folder's."""
+    """The name with its accents and spaces in one form, if it can be a folder's."""
     if given is None or given == "":
         return None
     if type(given) in (bool, float):  # 1.10 has become 1.1, and `no` False
         raise InputError(f"study: the name was read as {given}; put it in quotes")
-    name = str(given).strip()
+    name = " ".join(unicodedata.normalize("NFC", str(given)).split())
     if not re.fullmatch(r"\w[\w .+-]{0,59}", name):
         raise InputError(f"study: {given!r} is not allowed; use {STUDY.kind.allowed}")
     return name
