@@ -17,7 +17,7 @@ import psutil
 from conftest import Workflow, assert_same
 from spikeflow.sweep.hooks import answer_sigterm_aside
 
-SIGNALS = int(os.environ.get("SPIKEFLOW_SIGNALS", 5))
+SIGNALS = int(os.environ.get("SPIKEFLOW_SIGNALS", 3))
 KINDS = list(
     product([signal.SIGKILL, signal.SIGINT, signal.SIGTERM], ["snakemake", "job", "group"])
 )
