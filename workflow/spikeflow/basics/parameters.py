@@ -164,6 +164,6 @@ def checked_values(**given: Any) -> list[Any]:
     return [_BY_NAME[name].kind.one(name, value) for name, value in given.items()]
 
 
-def axes_of(level: int) -> list[Axis]:
-    """The axes of the networks, the runs or the graphs."""
-    return [axis for axis in AXES if axis.level == level]
+def axes_of(level: int, origin: str | None = None) -> list[Axis]:
+    """The axes of the networks, the runs or the graphs; or just those for one origin of network."""
+    return [axis for axis in AXES if axis.level == level and origin in (None, *axis.networks)]

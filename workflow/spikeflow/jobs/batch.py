@@ -14,7 +14,7 @@ from spikeflow.jobs.job import Job
 from spikeflow.jobs.task import Task
 from spikeflow.jobs.timings import Timings
 from spikeflow.kernel.progress import Progress
-from spikeflow.storage.checkpoint import CHECKPOINT
+from spikeflow.storage.checkpoint import CHECKPOINT, Checkpoint
 from spikeflow.storage.inputs import Inputs
 from spikeflow.storage.superseded import set_aside, shelves
 from spikeflow.sweep.desk import read_json, read_work
@@ -110,7 +110,7 @@ class _Worker:
             if superseded:
                 self._job.say(f"Superseded numbers of {unit.folder} are kept in {self._shelf}")
         if self._stage.name == "simulate":
-            (self._results / unit.folder / CHECKPOINT).unlink(missing_ok=True)
+            Checkpoint(self._results / unit.folder / CHECKPOINT).remove()
         outputs = state_of(unit.outputs.values())
         self._ledger.add(entry_for(unit.terms.digest, unit.folder, inputs, outputs))
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from spikeflow.basics.amounts import as_count
 from spikeflow.basics.arrow import columns
 from spikeflow.figures.analyses import analysis_figure
+from spikeflow.figures.layout import MOST_ROWS
 from spikeflow.figures.style import save
 from spikeflow.jobs.collect import points_at, stacked
 from spikeflow.jobs.job import Job
@@ -18,7 +19,6 @@ from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.stages import STAGES
 from spikeflow.tables.readable import write_csv
 
-_MOST_DRAWN = 600_000  # rows
 _ROWS_AT_ONCE = 100_000
 
 
@@ -38,7 +38,7 @@ def run(job: Job) -> None:
     job.finish_study_job()
 
 
-def rows_to_draw(file: Path, replicates: int, most: int = _MOST_DRAWN) -> tuple[pd.DataFrame, str]:
+def rows_to_draw(file: Path, replicates: int, most: int = MOST_ROWS) -> tuple[pd.DataFrame, str]:
     """Whole graphs, with a note if they are not all: first replicates go, then the last points."""
     rows = provenance(file)["rows"]
     if rows <= most:

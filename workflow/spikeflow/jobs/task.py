@@ -4,9 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from spikeflow.basics.parameters import axes_of
 from spikeflow.storage.inputs import Inputs
-from spikeflow.sweep.points import UNSPOKEN, point_of, stream_seed
+from spikeflow.sweep.points import axis_values, stream_seed
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,4 @@ class Task:
 
     def axes(self, level: int, origin: str | None = None) -> dict[str, Any]:
         """The values of a level's axes, or of just those that apply to such a network."""
-        point = UNSPOKEN | point_of(self.folder)
-        axes = [axis for axis in axes_of(level) if origin in (None, *axis.networks)]
-        return {axis.name: point[axis.name] for axis in axes}
+        return axis_values(self.folder, level, origin)

@@ -24,7 +24,14 @@ from spikeflow.basics.shapes import check_size
 from spikeflow.basics.values import known_keys
 from spikeflow.sweep.file_entries import parse_files
 from spikeflow.sweep.points import Point, compared_folder, folder_of, name_of
-from spikeflow.sweep.resources import Load, check_time, load_of_model, loads_of_files, run_load
+from spikeflow.sweep.resources import (
+    Load,
+    check_time,
+    load_of_model,
+    loads_of_files,
+    run_load,
+    simulation_seconds,
+)
 from spikeflow.sweep.settings import (
     ANALYSES,
     COMPARE,
@@ -82,12 +89,8 @@ class Sweep:
     def loads(self) -> dict[int, dict[str, Load]]:
         """For each level, how much work each folder stands for. A run's graphs are consecutive."""
         loads: dict[int, dict[str, Load]] = {NETWORK: {}, RUN: {}, GRAPH: {}}
-        runs = {name_of(run, RUN): run for run in self.grid(axes_of(RUN))}
         graphs = [name_of(graph, GRAPH) for graph in self.grid(axes_of(GRAPH))]
-        files = loads_of_files(self.config["networks"])
-        for network in self._networks():
-            size = files[network["network"]] if "network" in network else load_of_model(network)
-            of_runs = {name: run_load(size, network | run) for name, run in runs.items()}
+        for network, of_runs in self._run_loads():
             heaviest = max(of_runs.values())
             for replicate in range(self.config["replicates"]):
                 point = {**network, "seed": self.config["seed"], "replicate": replicate}
@@ -112,11 +115,31 @@ class Sweep:
         for values in product(*(self.config[name] for name in names)):
             yield dict(zip(names, values, strict=True))
 
+    def _run_loads(self) -> Iterator[tuple[Point, dict[str, Load]]]:
+        """Each network, without replicates, and the load of each run on it by the run's name."""
+        runs = {name_of(run, RUN): run for run in self.grid(axes_of(RUN))}
+        files = loads_of_files(self.config["networks"])
+        for network in self._networks():
+            size = files[network["network"]] if "network" in network else load_of_model(network)
+            yield network, {name: run_load(size, network | run) for name, run in runs.items()}
+
+    def _check_time(self) -> None:
+        """Without `loads`, which a cluster's node, reading the Snakefile, has no memory for."""
+        total, longest, folder = 0.0, 0.0, ""
+        for network, of_runs in self._run_loads():
+            for run, load in of_runs.items():
+                total += (seconds := simulation_seconds(load))
+                if seconds > longest:
+                    point = {**network, "seed": self.config["seed"], "replicate": 0}
+                    longest, folder = seconds, f"{folder_of(point, NETWORK)}/{run}"
+        check_time(longest, folder, total * self.config["replicates"])
+
     def _networks(self) -> Iterator[Point]:
         if self.config["generate"]:
-            yield from self.grid(network_axes(None))
+            yield from self.grid(axes_of(NETWORK, GENERATED))
         for name, entry in self.config["networks"].items():
-            yield from ({"network": name, **rest} for rest in self.grid(network_axes(entry)))
+            axes = axes_of(NETWORK, origin_of(entry))
+            yield from ({"network": name, **rest} for rest in self.grid(axes))
 
     def _check_size(self) -> None:
         config = self.config
@@ -134,19 +157,13 @@ class Sweep:
                 )
             if "radius" in network:
                 check_size(*(network[key] for key in ("geometry", "radius", "alpha", "density")))
-        check_time(self.loads[RUN])
+        self._check_time()
         for network in self._networks():
             if "radius" in network and charge * load_of_model(network).neurons > MAX_TOTAL_CHARGE:
                 raise InputError(
                     f"charge: {charge:g} for each neuron at radius {network['radius']:g} adds "
                     f"up to more than the limit of {MAX_TOTAL_CHARGE:g}"
                 )
-
-
-def network_axes(entry: Mapping[str, Any] | None) -> list[Axis]:
-    """The axes that apply to an entry of `networks`, or with None, to the model's own networks."""
-    origin = GENERATED if entry is None else origin_of(entry)
-    return [axis for axis in axes_of(NETWORK) if origin in axis.networks]
 
 
 def origin_of(entry: Mapping[str, Any]) -> str:

@@ -49,6 +49,12 @@ def point_of(folder: str) -> Point:
     return dict(map(_value, folder.partition("/")[2].replace("/", "+").split("+")))
 
 
+def axis_values(folder: str, level: int, origin: str | None = None) -> Point:
+    """The folder's value of each of `axes_of(level, origin)`, spelled out or not."""
+    point = UNSPOKEN | point_of(folder)
+    return {axis.name: point[axis.name] for axis in axes_of(level, origin)}
+
+
 def stream_seed(folder: str) -> int:
     """The seed of the work done in a folder. It depends on nothing else in the sweep."""
     parameters = ",".join(folder.split("+"))

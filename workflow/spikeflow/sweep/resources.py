@@ -137,16 +137,14 @@ def run_load(network: Load, point: Point) -> Load:
     return network._replace(transfers=transfers)
 
 
-def check_time(runs: Mapping[str, Load]) -> None:
-    """Refuse simulations that could never finish."""
-    times = {load: simulation_seconds(load) for load in set(runs.values())}
-    if max(times.values(), default=0) > MAX_RUN_DAYS * _DAY:
-        folder = max(runs, key=lambda each: times[runs[each]])
+def check_time(longest: float, folder: str, total: float) -> None:
+    """Refuse simulations that could never finish. The longest is that in `folder`."""
+    if longest > MAX_RUN_DAYS * _DAY:
         raise InputError(
-            f"one simulation would take about {as_time(times[runs[folder]])} of CPU time, and "
+            f"one simulation would take about {as_time(longest)} of CPU time, and "
             f"the limit is {MAX_RUN_DAYS} days; lower its charge, iterations or radius: {folder}"
         )
-    if (total := sum(map(times.__getitem__, runs.values()))) > MAX_SWEEP_YEARS * 365 * _DAY:
+    if total > MAX_SWEEP_YEARS * 365 * _DAY:
         raise InputError(
             f"the sweep would take about {as_time(total)} of CPU time, and the limit is "
             f"{MAX_SWEEP_YEARS} years; lower its charge, iterations, radius or replicates"

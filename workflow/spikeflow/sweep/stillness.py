@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.parameters import NETWORK, READ, RUN, axes_of
-from spikeflow.sweep.config import Sweep, network_axes, origin_of
+from spikeflow.sweep.config import Sweep, origin_of
 from spikeflow.sweep.file_entries import read_options
-from spikeflow.sweep.points import UNSPOKEN, point_of, stream_seed
+from spikeflow.sweep.points import axis_values, point_of, stream_seed
 from spikeflow.sweep.stages import IMPORTED, kind_of
 
 _START = ("beta", "charge", "charge_sd", "iterations")
@@ -31,8 +31,7 @@ def _why_still(sweep: Sweep, name: str, folders: list[str]) -> InputError | None
     entry, why = sweep.config["networks"][name], None
     starts = [{key: run[key] for key in _START} for run in sweep.grid(axes_of(RUN))]
     for folder in folders:
-        point = UNSPOKEN | point_of(folder)
-        axes = {axis.name: point[axis.name] for axis in network_axes(entry)}
+        axes = axis_values(folder, NETWORK, origin_of(entry))
         try:
             network = read_network(**read_options(entry), **axes, seed=stream_seed(folder))
         except InputError:  # its job will name it, and the other points go on
