@@ -1,0 +1,1 @@
+"""Fit models to an observed graph, by the KS energy of Betzel et al. (NeuroImage 124, 2016)."""
