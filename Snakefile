@@ -2,6 +2,6 @@ include: "workflow/Snakefile"
 
 
 # Snakemake takes no default target from an included file.
-rule paper:
+rule default:
     input:
         rules.all.input,

@@ -1,11 +1,16 @@
 # The paper's sweep. config/README.md describes every key.
-# Each key down to `threshold` takes a value, a list such as [5, 10], or a range such as 5..30:2.5.
+# Each key down to `keep` takes a value, a list such as [5, 10], or a range such as 5..30:2.5
+# or 1..100:log9 (9 log-spaced values).
 
 # The network
 geometry: sphere  # or ball, cube, disc, square, circle
 radius: [5, 6.5, 7.5, 10, 12.5, 14, 15, 17.5, 18.5, 20, 21.5, 25, 30]
 alpha: [-2.5, -3.5]  # two neurons at distance d >= 1 are joined with probability d^alpha
+law: power  # or exponential, with probability exp(-(d - 1) / decay_length)
+decay_length: 1
 density: 10  # neurons per unit of area
+neuron_count: poisson  # or an exact number, in place of the density
+weight_mean: 0
 weight_sd: 1
 scale: 1  # for your own coordinates only: the distance that counts as 1
 
@@ -17,8 +22,10 @@ iterations: frozen  # or a number, such as 1e9
 
 # The spike-flow graph
 threshold: 1  # keep the synapses that carried at least this many units
+keep: none  # or, in place of the threshold, the share of all pairs to keep
 
 replicates: 1
+fixed_network: false  # true makes replicates vary only the dynamics
 seed: 1
 
 # Any of: small_world, directed, evolution, degrees, cores, assortativity, spectrum, resilience

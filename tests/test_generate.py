@@ -11,7 +11,7 @@ from scipy import stats
 from scipy.spatial.distance import pdist
 
 import spikeflow as sf
-from spikeflow.basics.shapes import expected_size
+from spikeflow.basics.shapes import Law, expected_size
 from spikeflow.network.size import expected_synapses
 from spikeflow.network.tree import build_tree
 
@@ -66,7 +66,7 @@ def test_points_and_synapses_of_each_geometry(geometry):
     assert all(stats.kstest(values, "uniform").pvalue > 1e-3 for values in uniforms(points))
     assert geometry not in ("sphere", "circle") or np.allclose(norm(points), 1)
     assert points[:, 2].any() == (geometry in ("sphere", "ball", "cube"))
-    estimate = 3 * expected_size(geometry, radius, -2.5, 10).synapses
+    estimate = 3 * expected_size(geometry, radius, Law(-2.5), 10).synapses
     assert 0.9 < estimate / assert_eq1(networks, -2.5).sum() < 2
 
 
@@ -78,11 +78,11 @@ def test_the_far_tail(alpha):
 
 
 def test_size_estimate_is_the_spheres_closed_form():
-    size = expected_size("sphere", 10, -2.5, 10)
+    size = expected_size("sphere", 10, Law(-2.5), 10)
     assert 2 * size.synapses / size.neurons == pytest.approx(
         10 * (np.pi + 2 * np.pi * (20**-0.5 - 1) / -0.5)
     )
-    size = expected_size("sphere", 10, -2, 10)
+    size = expected_size("sphere", 10, Law(-2), 10)
     assert 2 * size.synapses / size.neurons == pytest.approx(10 * (np.pi + 2 * np.pi * np.log(20)))
 
 
@@ -127,7 +127,9 @@ def test_synapses_are_estimated_for_points_that_clump(alpha):
     rng = np.random.default_rng(0)
     points = np.concatenate([rng.normal(0, 1, (1000, 3)), rng.uniform(-30, 30, (2000, 3))])
     expected = (np.maximum(pdist(points), 1) ** alpha).sum()
-    assert expected_synapses(build_tree(points, 1), alpha) == pytest.approx(expected, rel=0.15)
+    assert expected_synapses(build_tree(points, 1), Law(float(alpha))) == pytest.approx(
+        expected, rel=0.15
+    )
 
 
 CLUMPS = """

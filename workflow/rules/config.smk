@@ -35,5 +35,5 @@ sweep = sweep_to_report(sweep, sys.argv) or sweep
 config["_described"] = described(sweep)  # for report/workflow.rst
 jobs = Jobs(sweep, workflow, lambda: root_of(rules.open_study.output[0]), logger.info)
 HOME = sweep.home  # results, or results/studies/NAME
-ANALYSIS = "|".join(stage.name for stage in ANALYSES)
+ANALYSIS = "|".join([*(stage.name for stage in ANALYSES), *sweep.config["measures"]])
 ENVIRONMENT = "../../envs/spikeflow.yaml"

@@ -95,7 +95,14 @@ rule draw_scaling:
 
 rule figures:
     input:
-        jobs.receipts("draw", "draw_scaling"),
+        jobs.receipts("draw", "claims", "draw_scaling"),
+
+
+rule paper:
+    """Adds Table 1, the claims and Figs. 6 and 7 to a sweep with none of the points of the paper."""
+    input:
+        rules.figures.input,
+        jobs.paper,
 
 
 rule graphml:

@@ -17,7 +17,7 @@ rule open_study:
 
 
 rule gather:
-    """Gather the sweep into tables, and judge the claims of the paper."""
+    """Gather the sweep into tables."""
     input:
         ancient(jobs.before("gather")),
         order=jobs.order("gather"),
@@ -27,6 +27,32 @@ rule gather:
         f"{HOME}/tables/path_lengths.parquet",
         f"{HOME}/tables/summary.parquet",
         f"{HOME}/tables/timings.parquet",
+        report(
+            f"{HOME}/tables/summary.html",
+            caption="../report/summary.rst",
+            category="3. Tables",
+            labels={"table": "Summary over replicates"},
+        ),
+    log:
+        f"{HOME}/logs/gather.log",
+    benchmark:
+        f"{HOME}/benchmarks/gather.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
+rule claims:
+    """Make Table 1, and judge the claims of the paper."""
+    input:
+        ancient(jobs.before("claims")),
+        ancient(f"{HOME}/tables/runs.parquet"),
+        ancient(f"{HOME}/tables/path_lengths.parquet"),
+        order=jobs.order("claims"),
+    output:
+        f"{JOBS}/{HOME}/claims.done",
         f"{HOME}/tables/claims.parquet",
         f"{HOME}/tables/claims.md",
         multiext(f"{HOME}/tables/table1", ".parquet", ".csv", ".md", ".tex"),
@@ -42,16 +68,10 @@ rule gather:
             category="3. Tables",
             labels={"table": "Table 1"},
         ),
-        report(
-            f"{HOME}/tables/summary.html",
-            caption="../report/summary.rst",
-            category="3. Tables",
-            labels={"table": "Summary over replicates"},
-        ),
     log:
-        f"{HOME}/logs/gather.log",
+        f"{HOME}/logs/claims.log",
     benchmark:
-        f"{HOME}/benchmarks/gather.tsv"
+        f"{HOME}/benchmarks/claims.tsv"
     localrule: True
     conda:
         ENVIRONMENT
@@ -130,4 +150,4 @@ rule comparison:
 
 rule tables:
     input:
-        jobs.receipts("gather"),
+        jobs.receipts("gather", "claims"),

@@ -10,6 +10,7 @@ from spikeflow.analyses.power_law import fit_power_law
 from spikeflow.basics.arrow import FLOAT, INT, TEXT, columns, table_of
 from spikeflow.dynamics.result import Run
 from spikeflow.graph.csr import checked
+from spikeflow.network.result import Network
 
 COLUMNS = columns(
     columns(quantity=TEXT, value=INT, neurons=INT, share=FLOAT, mean_support=FLOAT),
@@ -18,15 +19,21 @@ COLUMNS = columns(
 )
 
 
-def degrees(graph: Any, run: Run, weights: Any) -> pa.Table:
-    """The distributions of `degree`, `charge_received` and `final_charge`, each with the mean
-    support (-Σw) of the neurons at each value. The first two repeat their fit in each row."""
-    support = -checked(weights, "weights", weighted=True).sum(axis=1)
-    quantities = {
-        "degree": np.diff(checked(graph, "graph").indptr),
-        "charge_received": run.flow.sum(axis=0),
-        "final_charge": run.charge,
-    }
+def measure(graph: Any, run: Run | None = None, network: Network | None = None) -> pa.Table:
+    """For the workflow."""
+    return degrees(graph, run, network.weights if network else None)
+
+
+def degrees(graph: Any, run: Run | None = None, weights: Any = None) -> pa.Table:
+    """The distributions of `degree` and, given a run, of `charge_received` and `final_charge`. The
+    first two repeat their fit in each row. Given the weights, each row has the mean support (-Σw)
+    of the neurons at its value."""
+    quantities = {"degree": np.diff(checked(graph, "graph").indptr)}
+    if run is not None:
+        quantities |= {"charge_received": run.flow.sum(axis=0), "final_charge": run.charge}
+    support = np.full(len(quantities["degree"]), np.nan)
+    if weights is not None:
+        support = -checked(weights, "weights", weighted=True).sum(axis=1)
     rows = []
     for quantity, each in quantities.items():
         fit = {} if quantity == "final_charge" else fit_power_law(each)

@@ -28,6 +28,11 @@ COLUMNS = columns(
 )
 
 
+def measure(directed_graph: Any, precision: float | None, seed: int, threads: int) -> pa.Table:
+    """For the workflow."""
+    return directed(directed_graph, precision=precision, seed=seed, threads=threads)
+
+
 def directed(
     graph: Any, *, precision: float | None = None, seed: int = 1, threads: int | None = None
 ) -> pa.Table:

@@ -14,6 +14,7 @@ from spikeflow.graph.mirror import Mirror, mirror_of
 from spikeflow.graph.random_graphs import rewirings, thinned, uniform_graph
 from spikeflow.kernel.random import generator
 from spikeflow.measures.triangles import triangles
+from spikeflow.network.result import Network
 
 _MEASURES = ("clustering", "average_path_length", "efficiency", "reachable_share")
 # Each ratio is a product of (observed / null) for these measures, to these powers.
@@ -30,6 +31,11 @@ COLUMNS = columns(
     columns(graph=TEXT, samples=INT, paths_exact=BOOL),
     **{f"{name}{suffix}": FLOAT for name in (*_MEASURES, *_RATIOS) for suffix in ("", "_sd")},
 )
+
+
+def measure(graph: Any, network: Network | None = None, *, seed: int, threads: int) -> pa.Table:
+    """For the workflow."""
+    return small_world(graph, network.weights if network else None, seed=seed, threads=threads)
 
 
 def small_world(

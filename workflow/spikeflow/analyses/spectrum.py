@@ -13,6 +13,11 @@ COLUMNS = columns(rank=INT, eigenvalue=FLOAT)
 _DENSE_UP_TO = 300
 
 
+def measure(weighted_graph: Any) -> pa.Table:
+    """For the workflow."""
+    return spectrum(weighted_graph)
+
+
 def spectrum(matrix: Any, count: int = 30) -> pa.Table:
     """The largest eigenvalues of a symmetric matrix without its diagonal, repeats included.
 

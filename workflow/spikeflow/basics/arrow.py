@@ -22,6 +22,13 @@ def table_of(schema: pa.Schema, data: Mapping[str, Any] | list[dict[str, Any]]) 
     return pa.table([_array(data[field.name], field.type) for field in schema], schema=schema)
 
 
+def conformed(table: pa.Table, schema: pa.Schema) -> pa.Table:
+    """The schema's columns, of which those that the table lacks are missing values."""
+    known = dict(zip(table.column_names, table.columns, strict=True))
+    found = [known.get(field.name, pa.nulls(len(table))).cast(field.type) for field in schema]
+    return pa.table(found, schema=schema)
+
+
 def _array(values: Any, kind: pa.DataType) -> pa.Array:
     if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
         values = values.astype(str(kind), copy=False)

@@ -25,6 +25,7 @@ _NO_NUMBERS = {
     ),
     *(f"spikeflow.kernel.{name}" for name in ("cache", "progress")),
     *(f"spikeflow.storage.{name}" for name in ("atomic", "checkpoint")),
+    "spikeflow.sweep.stages",
 }
 
 

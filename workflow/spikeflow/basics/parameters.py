@@ -1,10 +1,11 @@
 """The model's parameters. Defaults, checks, folder names and table columns all come from here."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from spikeflow.basics.limits import MAX_ITERATIONS, MAX_RUNS
+from spikeflow.basics.limits import MAX_ITERATIONS, MAX_NEURONS, MAX_RUNS
 from spikeflow.basics.paper import PAPER_ALPHAS, PAPER_RADII
 from spikeflow.basics.shapes import SHAPES
 from spikeflow.basics.values import Kind
@@ -36,6 +37,11 @@ class Axis(Parameter):
     level: int
     symbol: str = ""  # in figures
     networks: tuple[str, ...] = (GENERATED, WIRED, READ)  # those that it applies to
+    only_if: tuple[str, Any] | None = None  # another axis of its level has this value
+
+    def applies(self, point: Mapping[str, Any]) -> bool:
+        """Where it does not, the point lacks it, and tables have a missing value."""
+        return self.only_if is None or point.get(self.only_if[0]) == self.only_if[1]
 
 
 def whole(least: int, most: int) -> Kind:
@@ -49,6 +55,11 @@ def one_of(*words: str) -> Kind:
     return Kind("one of " + ", ".join(words), words={word: word for word in words})
 
 
+def _is_weight(size: float) -> bool:
+    return size == 0 or 1e-200 <= size <= 1e200
+
+
+_ABOVE_ZERO = Kind("a number above 0", float, lambda value: value > 0)
 FROM_ZERO = Kind("a number from 0", float, lambda value: value >= 0)
 _INFINITY = dict.fromkeys(["inf", ".inf", "infinity", "∞"], math.inf)
 
@@ -78,6 +89,25 @@ AXES = (
         NETWORK,
         symbol="α",
         networks=(GENERATED, WIRED),
+        only_if=("law", "power"),
+    ),
+    Axis(
+        "law",
+        "power",
+        one_of("power", "exponential"),
+        "how the chance of a synapse falls beyond distance 1: as d^α, or exponentially",
+        NETWORK,
+        networks=(GENERATED, WIRED),
+    ),
+    Axis(
+        "decay_length",
+        1,
+        _ABOVE_ZERO,
+        "for the exponential law: the distance over which that chance falls by a factor of e",
+        NETWORK,
+        symbol="λ",
+        networks=(GENERATED, WIRED),
+        only_if=("law", "exponential"),
     ),
     Axis(
         "density",
@@ -87,18 +117,39 @@ AXES = (
         NETWORK,
         symbol="ρ",
         networks=(GENERATED,),
+        only_if=("neuron_count", None),
+    ),
+    Axis(
+        "neuron_count",
+        "poisson",
+        Kind(
+            "poisson, or a whole number from 0 to 2e7",
+            int,
+            lambda count: 0 <= count <= MAX_NEURONS,
+            {"poisson": None, "none": None},
+        ),
+        "exactly this many neurons, in place of a Poisson number at `density`",
+        NETWORK,
+        networks=(GENERATED,),
+    ),
+    Axis(
+        "weight_mean",
+        0,
+        Kind("0, or 1e-200 to 1e200 in size", float, lambda mean: _is_weight(abs(mean))),
+        "the mean of the weights",
+        NETWORK,
     ),
     Axis(
         "weight_sd",
         1,
-        Kind("0, or 1e-200 to 1e200", float, lambda sd: sd == 0 or 1e-200 <= sd <= 1e200),
+        Kind("0, or 1e-200 to 1e200", float, _is_weight),
         "the standard deviation of the weights",
         NETWORK,
     ),
     Axis(
         "scale",
         1,
-        Kind("a number above 0", float, lambda scale: scale > 0),
+        _ABOVE_ZERO,
         "for your own coordinates: the distance, in their unit, that counts as 1 in Eq. 1",
         NETWORK,
         networks=(WIRED,),
@@ -139,6 +190,19 @@ AXES = (
         "the least flow θ of a spike-flow graph's synapse",
         GRAPH,
         symbol="θ",
+        only_if=("keep", None),
+    ),
+    Axis(
+        "keep",
+        "none",
+        Kind(
+            "none, or a share above 0 and at most 1",
+            float,
+            lambda share: 0 < share <= 1,
+            {"none": None},
+        ),
+        "in place of θ: keep this share of all pairs, those with the greatest flow",
+        GRAPH,
     ),
 )
 REPLICATES = Parameter("replicates", 1, whole(1, MAX_RUNS), "independent runs of each point")

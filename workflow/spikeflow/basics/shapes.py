@@ -32,29 +32,70 @@ class Size(NamedTuple):
     synapses: float
 
 
-def expected_size(geometry: str, radius: float, alpha: float, density: float) -> Size:
-    """Exact for the sphere. Elsewhere it ignores the boundary, so it overestimates the synapses."""
+class Law(NamedTuple):
+    """How the chance of a synapse falls beyond distance 1."""
+
+    alpha: float  # as d^alpha,
+    decay_length: float = 0.0  # or, if this is above 0, as exp(-(d - 1) / decay_length)
+
+    def __str__(self) -> str:
+        if self.decay_length:
+            return f"the exponential law with decay_length {self.decay_length:g}"
+        return f"alpha {self.alpha:g}"
+
+
+def law_of(law: str = "power", alpha: float = 0.0, decay_length: float = 1.0) -> Law:
+    """From the values of the axes."""
+    return Law(0.0, float(decay_length)) if law == "exponential" else Law(float(alpha))
+
+
+def room_in(geometry: str, radius: float) -> float:
+    """Its length, area or volume."""
     dimension, extent = SHAPES[geometry]
-    room = extent * math.prod([radius] * dimension)  # a product overflows to inf; a power raises
-    neurons = density * room if density else 0.0
-    if not 0 < neurons < math.inf:
-        return Size(neurons, neurons)
-    # Count neighbours as if the whole geometry were a flat ball around one neuron.
-    balls = room / _UNIT_BALL[dimension]
-    power = 1 + min(alpha, 0) / dimension
-    if balls <= 1:
-        reached = balls
+    return extent * math.prod([radius] * dimension)  # a product overflows to inf; a power raises
+
+
+def expected_size(
+    geometry: str, radius: float, law: Law, density: float, neuron_count: int | None = None
+) -> Size:
+    """Exact for the sphere. Elsewhere it ignores the boundary, so it overestimates the synapses."""
+    dimension, room = SHAPES[geometry].dimension, room_in(geometry, radius)
+    if neuron_count is None:
+        neurons = density * room if density else 0.0
+        pairs = neurons * neurons / 2
     else:
-        reached = 1 + (math.expm1(power * math.log(balls)) / power if power else math.log(balls))
-    return Size(neurons, neurons * density * _UNIT_BALL[dimension] * reached / 2)
+        neurons, pairs = neuron_count, neuron_count * (neuron_count - 1) / 2
+    # Count neighbours as if the whole geometry were a flat ball around one neuron.
+    balls = min(room / _UNIT_BALL[dimension], 1e100)
+    return Size(neurons, pairs * (_reached(balls, dimension, law) / balls if balls > 1 else 1))
 
 
-def check_size(geometry: str, radius: float, alpha: float, density: float) -> None:
+def check_size(
+    geometry: str, radius: float, law: Law, density: float, neuron_count: int | None = None
+) -> None:
     """Refuse a network past the size limit."""
-    size = expected_size(geometry, radius, alpha, density)
+    size = expected_size(geometry, radius, law, density, neuron_count)
     if size.neurons > MAX_NEURONS or size.synapses > MAX_SYNAPSES:
+        many = f"density {density:g}" if neuron_count is None else f"neuron_count {neuron_count}"
         raise InputError(
-            f"radius: {radius:g} with alpha {alpha:g} and density {density:g} gives a "
+            f"radius: {radius:g} with {law} and {many} gives a "
             f"{geometry} of about {size.neurons:.2g} neurons and {size.synapses:.2g} synapses; "
             f"the limits are {MAX_NEURONS:,} neurons and {MAX_SYNAPSES:,} synapses"
         )
+
+
+def _reached(balls: float, dimension: int, law: Law) -> float:
+    """The law's integral over a ball of so many unit balls, in unit balls."""
+    if not law.decay_length:
+        power = 1 + min(law.alpha, 0) / dimension
+        return 1 + (math.expm1(power * math.log(balls)) / power if power else math.log(balls))
+    # With t = d - 1, expand (1 + t)^(dimension - 1), and integrate each t^k exp(-t / λ) by parts.
+    width = balls ** (1 / dimension) - 1
+    decays, moment, total = width / law.decay_length, 0.0, 0.0
+    for k in range(dimension):
+        if decays < 1e-4:
+            moment = 1 / (k + 1)
+        else:
+            moment = (k * moment - math.exp(-decays) if k else -math.expm1(-decays)) / decays
+        total += math.comb(dimension - 1, k) * width ** (k + 1) * moment
+    return 1 + dimension * total

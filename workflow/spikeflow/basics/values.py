@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal, InvalidOperation
+from decimal import Context, Decimal, InvalidOperation
 from typing import Any
 
 from spikeflow.basics.errors import InputError
@@ -42,8 +42,36 @@ class Kind:
         items = list(given) if isinstance(given, list | tuple) else [given]
         if not items:
             raise InputError(f"{key}: the list is empty; give at least one value: {self.allowed}")
-        values = {self.one(key, value) for item in items for value in _expand(key, item)}
-        return tuple(sorted(values, key=lambda value: (isinstance(value, str), value)))
+        values = {self.one(key, value) for item in items for value in self._expand(key, item)}
+        return tuple(sorted(values, key=lambda value: (isinstance(value, str | None), value)))
+
+    def _expand(self, key: str, item: Any) -> list[Any]:
+        """The values of `first..last:step` or of `first..last:logCOUNT`. Decimals keep
+        0.1..0.3:0.1 free of rounding."""
+        match = _RANGE.fullmatch(_text(item))
+        if not match:
+            return [item]
+        log = re.fullmatch(r"\s*log\s*(\d+)", match[3] or "")
+        first, last, step = map(_decimal, (match[1], match[2], log[1] if log else match[3] or "1"))
+        if first is None or last is None or step is None or step <= 0:
+            raise InputError(
+                f"{key}: {item!r} is not a range; use first..last, first..last:step with a step "
+                "above 0, or first..last:log9 for 9 log-spaced values"
+            )
+        if last < first:
+            raise InputError(f"{key}: the range {item!r} runs backwards; write {last}..{first}")
+        if (step > MAX_RUNS) if log else (last - first > step * MAX_RUNS):
+            raise InputError(f"{key}: the range {item!r} has more than {MAX_RUNS:,} values")
+        if not log:
+            return [first + index * step for index in range(int((last - first) / step) + 1)]
+        if first <= 0 <= last or step < 2:
+            raise InputError(
+                f"{key}: the log-spaced range {item!r} needs 2 or more values, and cannot reach 0; "
+                "list 0 beside it, as in [0, 0.1..10:log5]"
+            )
+        ends = [Decimal(str(self.one(key, end))) for end in (first, last)]
+        values = _log_spaced(ends[0], ends[1], int(step))
+        return list(map(round, values)) if self.number is int else values
 
 
 def spell(value: Any) -> str:
@@ -80,22 +108,12 @@ def _hint(text: str) -> str:
     return ""
 
 
-def _expand(key: str, item: Any) -> list[Any]:
-    """The values of `first..last:step`. Decimals keep 0.1..0.3:0.1 free of rounding."""
-    match = _RANGE.fullmatch(_text(item))
-    if not match:
-        return [item]
-    first, last, step = (_decimal(part or "1") for part in match.groups())
-    if first is None or last is None or step is None or step <= 0:
-        raise InputError(
-            f"{key}: {item!r} is not a range; use first..last or first..last:step, "
-            "with a step above 0"
-        )
-    if last < first:
-        raise InputError(f"{key}: the range {item!r} runs backwards; write {last}..{first}")
-    if last - first > step * MAX_RUNS:
-        raise InputError(f"{key}: the range {item!r} has more than {MAX_RUNS:,} values")
-    return [str(first + index * step) for index in range(int((last - first) / step) + 1)]
+def _log_spaced(first: Decimal, last: Decimal, count: int) -> list[Decimal]:
+    """Rounded to three digits, so that folders and legends stay readable, or as many more as keep
+    the steps even."""
+    ratio = (last / first) ** (Decimal(1) / (count - 1))
+    rounded = Context(prec=max(3, 2 - abs(ratio - 1).adjusted())).plus
+    return [first, *(rounded(first * ratio**index) for index in range(1, count - 1)), last]
 
 
 YES_OR_NO = Kind("true or false", words={"true": True, "yes": True, "false": False, "no": False})

@@ -8,27 +8,38 @@ import scipy.sparse as sp
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.graph.csr import Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import mirror_of, select
-from spikeflow.graph.threshold import kept_flow
+from spikeflow.graph.threshold import edges_to_keep, greatest_flows, kept_flow
 
 
 def flow_graph(
     run: Any,
     threshold: float = DEFAULT["threshold"],
     *,
+    keep: float | None = None,
     directed: bool = False,
+    seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> sp.csr_array:
     """The synapses whose flow, both directions added, is at least `threshold`, with that flow.
 
     With `directed`, each direction counts alone. At threshold 0 every synapse is kept, and since a
-    stored 0 is no edge, the values are then True.
+    stored 0 is no edge, the values are then True. With `keep` in place of a threshold, that share
+    of all pairs is kept: those of greatest flow, with ties drawn from `seed`.
     """
-    (threshold,) = checked_values(threshold=threshold)
+    threshold, keep, seed = checked_values(threshold=threshold, keep=keep, seed=seed)
     rows, directions = rows_of(run.flow), [run.flow.data]
     if not directed:
         rows, directions = _both_directions(run.flow, threads)
-    keep, flow = kept_flow(threshold, *directions)
-    return matrix_of(select(rows, keep, threads), flow if threshold else None)
+    if keep is None:
+        kept, flow = kept_flow(threshold, *directions)
+        return matrix_of(select(rows, kept, threads), flow if threshold else None)
+    flow, edges = sum(directions[1:], directions[0]), edges_to_keep(keep, run.flow.shape[0])
+    if directed:
+        kept = greatest_flows(flow, 2 * edges, seed)
+    else:
+        mirror = mirror_of(rows, threads)
+        kept = mirror.spread(greatest_flows(mirror.gather(flow)[0], edges, seed).view(np.uint8)) > 0
+    return matrix_of(select(rows, kept, threads), flow[kept])
 
 
 def _both_directions(flow: sp.csr_array, threads: int | None) -> tuple[Rows, list[np.ndarray]]:

@@ -1,6 +1,8 @@
-"""The rule for the spike-flow graph, apart from the kernels so that `extract` starts quickly."""
+"""The rules for the spike-flow graph, apart from the kernels so that `extract` starts quickly."""
 
 import numpy as np
+
+from spikeflow.basics.streams import FLOW_TIES
 
 
 def kept_flow(threshold: float, *directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -8,3 +10,26 @@ def kept_flow(threshold: float, *directions: np.ndarray) -> tuple[np.ndarray, np
     flow = sum(directions[1:], directions[0])
     keep = flow >= threshold
     return keep, flow[keep]
+
+
+def edges_to_keep(share: float, nodes: int) -> int:
+    """So many are this share of all pairs."""
+    return round(share * (nodes * (nodes - 1) // 2))
+
+
+def greatest_flows(flow: np.ndarray, count: int, seed: int) -> np.ndarray:
+    """Which are the `count` greatest, or all that are not 0 if those are fewer.
+
+    Ties are broken by a draw. With one seed, a smaller count keeps a part of a larger one.
+    """
+    from spikeflow.kernel.random import generator  # it loads numba
+
+    if count == 0:
+        return np.zeros(len(flow), bool)
+    if count >= np.count_nonzero(flow):
+        return flow > 0
+    least = np.partition(flow, -count)[-count]
+    keep = flow > least
+    tied = generator(seed, FLOW_TIES).permutation(np.flatnonzero(flow == least))
+    keep[tied[: count - np.count_nonzero(keep)]] = True
+    return keep

@@ -1,71 +1,55 @@
-"""Call each analysis on stored results. sweep/stages.py declares the files that each may read."""
+"""Call an analysis, built in or a user's, with what the names of its arguments ask for."""
 
 from collections.abc import Callable
+from importlib import import_module
+from typing import Any
 
-import pyarrow as pa
-
-from spikeflow.analyses.assortativity import assortativity
-from spikeflow.analyses.cores import cores
-from spikeflow.analyses.degrees import degrees
-from spikeflow.analyses.directed import directed
-from spikeflow.analyses.evolution import evolution
-from spikeflow.analyses.resilience import resilience
-from spikeflow.analyses.small_world import small_world
-from spikeflow.analyses.spectrum import spectrum
-from spikeflow.basics.parameters import GRAPH
+from spikeflow.basics.parameters import AXES, GRAPH
 from spikeflow.graph.flow import flow_graph
 from spikeflow.jobs.task import Task
 from spikeflow.storage.content import Result
 from spikeflow.storage.stored import Stored
+from spikeflow.sweep.points import UNSPOKEN, point_of
 
 
-def _stage(analysis: Callable[[Stored, Task], pa.Table]) -> Callable[[Task], dict[str, Result]]:
-    name = analysis.__name__.removeprefix("compute_")
-    return lambda task: {name: Result(analysis(Stored(task.inputs, task.threads), task))}
+def compute(task: Task) -> dict[str, Result]:
+    """The analysis's table for one folder."""
+    stage, stored = task.stage, Stored(task.inputs, task.threads)
+    assert stage.signature
+    arguments = {name: _ARGUMENTS[name](stored, task) for name in stage.signature.arguments}
+    # By name, so that the method of one analysis does not depend on the code of the others.
+    module, name = stage.code[-1]
+    function = getattr(import_module(module), name)
+    table = function(task, arguments) if stage.users_file else function(**arguments)
+    return {stage.name: Result(table)}
 
 
-@_stage
-def compute_small_world(stored: Stored, task: Task) -> pa.Table:
-    structure = stored.weights if "synapses" in task.inputs else None
-    return small_world(stored.graph, structure, seed=task.seed, threads=task.threads)
-
-
-@_stage
-def compute_directed(stored: Stored, task: Task) -> pa.Table:
+def _directed_graph(stored: Stored, task: Task) -> Any:
     if "directions" in task.inputs:
-        graph = stored.directed
-    else:
-        graph = flow_graph(stored.run, **task.axes(GRAPH), directed=True, threads=task.threads)
-    return directed(graph, precision=task.precision, seed=task.seed, threads=task.threads)
+        return stored.directed
+    axes = task.axes(GRAPH)
+    return flow_graph(stored.run, **axes, directed=True, seed=task.run_seed, threads=task.threads)
 
 
-@_stage
-def compute_degrees(stored: Stored, _: Task) -> pa.Table:
-    return degrees(stored.graph, stored.run, stored.weights)
+def _parameters(_: Stored, task: Task) -> dict[str, Any]:
+    point = point_of(task.folder)
+    if "seed" not in point:  # a compared graph
+        return point
+    point = UNSPOKEN | point
+    idle = [axis.name for axis in AXES if axis.level > task.stage.level or not axis.applies(point)]
+    return {name: value for name, value in point.items() if name not in idle}
 
 
-@_stage
-def compute_cores(stored: Stored, _: Task) -> pa.Table:
-    return cores(stored.graph)
-
-
-@_stage
-def compute_assortativity(stored: Stored, _: Task) -> pa.Table:
-    return assortativity(stored.graph)
-
-
-@_stage
-def compute_spectrum(stored: Stored, task: Task) -> pa.Table:
-    # A synapse with no flow adds nothing, so θ = 0 is θ = 1 here.
-    threshold = max(task.axes(GRAPH)["threshold"], 1)
-    return spectrum(flow_graph(stored.run, threshold, threads=task.threads))
-
-
-@_stage
-def compute_resilience(stored: Stored, task: Task) -> pa.Table:
-    return resilience(stored.graph, seed=task.seed, threads=task.threads)
-
-
-@_stage
-def compute_evolution(stored: Stored, task: Task) -> pa.Table:
-    return evolution(stored.run, seed=task.seed, threads=task.threads)
+_ARGUMENTS: dict[str, Callable[[Stored, Task], Any]] = {
+    "graph": lambda stored, _: stored.graph,
+    "weighted_graph": lambda stored, _: stored.weighted_graph,
+    "directed_graph": _directed_graph,
+    "run": lambda stored, task: stored.run if "flow" in task.inputs else None,
+    "network": lambda stored, task: stored.network if "synapses" in task.inputs else None,
+    "positions": lambda stored, _: stored.positions,
+    "labels": lambda stored, _: stored.labels,
+    "parameters": _parameters,
+    "seed": lambda _, task: task.seed,
+    "threads": lambda _, task: task.threads,
+    "precision": lambda _, task: task.precision,
+}

@@ -19,9 +19,9 @@ from spikeflow.storage.inputs import Inputs
 from spikeflow.storage.superseded import set_aside, shelves
 from spikeflow.sweep.desk import read_json, read_work
 from spikeflow.sweep.ledger import Ledger, entry_for, state_of
-from spikeflow.sweep.methods import methods
+from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import folder_at
-from spikeflow.sweep.stages import STAGES
+from spikeflow.sweep.stages import stage_named
 from spikeflow.sweep.terms import TermsOf
 from spikeflow.sweep.units import Unit
 
@@ -67,11 +67,11 @@ class _Worker:
 
     def __init__(self, job: Job) -> None:
         self._job, self._results, self._shelf = job, job.desk.results, job.shelf
-        self._stage = STAGES[job.head["stage"]]
+        self._stage = stage_named(job.head["stage"], job.head["config"]["measures"])
         # Not from the order: the code or a user's file may have been edited since the plan.
-        method = methods(job.desk.folder)[self._stage.name]
+        method = method_of(self._stage, job.desk.folder)
         self._terms = TermsOf(self._stage, method, job.head["config"])
-        module, name = self._stage.function
+        module, name = self._stage.code[0]
         self._compute = getattr(import_module(module), name)
         self._ledger, self._timings = Ledger(job.desk.folder), Timings(self._results)
         self._shelves, self._last = shelves(self._results), Inputs(Path(), {})
@@ -117,11 +117,15 @@ class _Worker:
     def _task(self, unit: Unit) -> Task:
         job = self._job
         files = {stem: Path(path) for stem, path in unit.inputs.items()}
-        self._last = inputs = Inputs(self._results / unit.folder, files, self._last)
+        # A user's function might change what it is given.
+        shared = None if self._stage.users_file else self._last
+        self._last = inputs = Inputs(self._results / unit.folder, files, shared)
         if job.console.isatty() and job.head["is_own"]:
             Progress.terminal = job.console
             shown = unit.point.keys() & {"network", "radius", "alpha"}
             Progress.label = " ".join(f"{key}={unit.point[key]}" for key in sorted(shown))
         source = unit.terms.settings.get("source", {})
         pace = job.head["config"]["checkpoint_seconds"]
-        return Task(unit.folder, inputs, job.threads, unit.precision, source, pace, job.say)
+        return Task(
+            self._stage, unit.folder, inputs, job.threads, unit.precision, source, pace, job.say
+        )

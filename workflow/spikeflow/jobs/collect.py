@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from spikeflow.basics.arrow import Row, table_of
+from spikeflow.basics.arrow import Row, conformed, table_of
 from spikeflow.basics.parameters import NETWORK, RUN
+from spikeflow.graph.threshold import edges_to_keep
 from spikeflow.jobs.timings import latest_usage
 from spikeflow.measures.columns import edge_density
 from spikeflow.storage.parquet import provenance, read
@@ -48,23 +49,34 @@ def runs_table(results: Path, sweep: Sweep) -> pa.Table:
     def row_of(point: Point) -> Row:
         folder = folder_of(point)
         row = point | graph_row(f"{results}/{folder}") | of_run(folder_at(folder, RUN))
+        if point["keep"]:
+            row["enough_edges"] = row["edges"] == edges_to_keep(point["keep"], row["neurons"])
         return row | {"flow_synapses": row["edges"], "folder": folder}
 
     parts = (table_of(RUNS, list(map(row_of, each))) for each in _stretches(sweep.points()))
     return pa.concat_tables([RUNS.empty_table(), *parts])
 
 
-def stacked(results: Path, stem: str, points: pa.Table, folders: list[str]) -> Iterator[pa.Table]:
-    """A file of each folder, with that folder's row of `points` before each of its rows."""
+def stacked(
+    results: Path, stem: str, points: pa.Table, folders: list[str], schema: pa.Schema | None = None
+) -> Iterator[pa.Table]:
+    """A file of each folder, with that folder's row of `points` before each of its rows. With a
+    `schema`, a column that a file lacks is missing there."""
     tables, first, rows = [], 0, 0
     for last, folder in enumerate(folders, 1):
-        tables.append(read(f"{results}/{folder}/{stem}.parquet"))
-        rows += len(tables[-1])
+        table = read(f"{results}/{folder}/{stem}.parquet")
+        tables.append(table if schema is None else conformed(table, schema))
+        rows += len(table)
         if rows >= _ROWS_AT_ONCE or len(tables) == _POINTS_AT_ONCE or last == len(folders):
-            own = pa.concat_tables(tables).combine_chunks()
-            shared = points.take(np.arange(first, last).repeat([len(each) for each in tables]))
-            yield pa.table([*shared.columns, *own.columns], shared.column_names + own.column_names)
+            yield beside(points[first:last], tables)
             tables, first, rows = [], last, 0
+
+
+def beside(points: pa.Table, tables: list[pa.Table]) -> pa.Table:
+    """The tables, one below the other, each with its row of `points` before each of its rows."""
+    own = pa.concat_tables(tables).combine_chunks()
+    shared = points.take(np.arange(len(tables)).repeat([len(each) for each in tables]))
+    return pa.table([*shared.columns, *own.columns], shared.column_names + own.column_names)
 
 
 def points_at(sweep: Sweep, stage: Stage) -> tuple[pa.Table, list[str]]:

@@ -20,7 +20,8 @@ def run(job: Job) -> None:
     stale = [
         path
         for path in (*job.home.glob("tables/*"), *job.home.glob("figures/*"))
-        if (is_other or path.stem in outdated) and not path.name.startswith(_OF_THE_MACHINE)
+        if (is_other or path.stem.removesuffix("_summary") in outdated)
+        and not path.name.startswith(_OF_THE_MACHINE)
     ]
     if stale:
         for path in [*stale, *job.home.glob(DESCRIPTION)]:

@@ -6,6 +6,7 @@ import scipy.sparse as sp
 
 from spikeflow.basics.arrow import table_of
 from spikeflow.basics.parameters import RUN
+from spikeflow.dynamics.charge import initial_charge
 from spikeflow.dynamics.simulate import simulate
 from spikeflow.graph.csr import rows_of
 from spikeflow.graph.mirror import mirror_of
@@ -13,16 +14,19 @@ from spikeflow.jobs.network_files import pairs_file
 from spikeflow.jobs.task import Task
 from spikeflow.storage.checkpoint import CHECKPOINT, Checkpoint
 from spikeflow.storage.content import Result
-from spikeflow.storage.parquet import BLOCK
+from spikeflow.storage.parquet import BLOCK, read_arrays
 from spikeflow.storage.schemas import CHARGES, FLOW, SNAPSHOTS
 from spikeflow.storage.stored import Stored
 
 
 def compute(task: Task) -> dict[str, Result]:
     """The flow, the final charges and the snapshots."""
+    axes = task.axes(RUN)
+    if axes["iterations"] == 0 and axes["charge_sd"] == 0:
+        return _start(task, axes["charge"])
     run = simulate(
         lambda: _weights(task),
-        **task.axes(RUN),
+        **axes,
         seed=task.seed,
         threads=task.threads,
         snapshots="log",
@@ -40,6 +44,21 @@ def compute(task: Task) -> dict[str, Result]:
         ),
         "charges": Result(table_of(CHARGES, {"charge": run.charge})),
         "snapshots": Result(table_of(SNAPSHOTS, rows)),
+    }
+
+
+def _start(task: Task, charge: int) -> dict[str, Result]:
+    """What the engine would give after no iteration from equal charges, without building it."""
+    record, (source, target) = read_arrays(task.inputs["synapses"], "source", "target")
+    neurons, none = record["neurons"], np.zeros(len(source), np.int64)
+    flow = {"source": source, "target": target, "forward": none, "backward": none}
+    flow["first_used"] = np.ones(len(source), np.uint8)  # after the only snapshot
+    end = {"iterations_run": 0, "transfers": 0, "energy": 0.0, "charged": neurons * (charge > 0)}
+    reason = {"stop_reason": "iterations" if charge and len(source) else "frozen"}
+    return {
+        "flow": Result(table_of(FLOW, flow), neurons),
+        "charges": Result(table_of(CHARGES, {"charge": initial_charge(charge, 0, neurons, 0)})),
+        "snapshots": Result(table_of(SNAPSHOTS, [end | reason])),
     }
 
 

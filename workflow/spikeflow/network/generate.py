@@ -7,7 +7,7 @@ import numpy as np
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS
 from spikeflow.basics.parameters import DEFAULT, checked_values
-from spikeflow.basics.shapes import check_size
+from spikeflow.basics.shapes import check_size, law_of
 from spikeflow.graph.csr import sources_of
 from spikeflow.graph.pairs import pair_keys, upper_of
 from spikeflow.network.geometry import place_neurons
@@ -25,26 +25,27 @@ def generate(
     radius: float,
     alpha: float = -2.5,
     *,
+    law: str = DEFAULT["law"],
+    decay_length: float = DEFAULT["decay_length"],
     density: float = DEFAULT["density"],
+    neuron_count: int | str | None = DEFAULT["neuron_count"],
+    weight_mean: float = DEFAULT["weight_mean"],
     weight_sd: float = DEFAULT["weight_sd"],
     geometry: str = DEFAULT["geometry"],
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> Network:
     """Place neurons at random and join them by Eq. 1. Neighbours in space get close numbers."""
-    geometry, radius, alpha, density, weight_sd, seed = checked_values(
-        geometry=geometry,
-        radius=radius,
-        alpha=alpha,
-        density=density,
-        weight_sd=weight_sd,
-        seed=seed,
+    geometry, radius, density, count, seed = checked_values(
+        geometry=geometry, radius=radius, density=density, neuron_count=neuron_count, seed=seed
     )
-    check_size(geometry, radius, alpha, density)
-    tree = build_tree(place_neurons(geometry, radius, density, seed), threads)
-    check_wiring(tree, alpha, _BYTES_TO_GENERATE)
-    upper = draw_synapses(tree, alpha, seed, threads)
-    weights = draw_weights(len(upper.neighbour), weight_sd, seed, threads)
+    wiring = law_of(*checked_values(law=law, alpha=alpha, decay_length=decay_length))
+    mean, sd = checked_values(weight_mean=weight_mean, weight_sd=weight_sd)
+    check_size(geometry, radius, wiring, density, count)
+    tree = build_tree(place_neurons(geometry, radius, density, count, seed), threads)
+    check_wiring(tree, wiring, _BYTES_TO_GENERATE)
+    upper = draw_synapses(tree, wiring, seed, threads)
+    weights = draw_weights(len(upper.neighbour), mean, sd, seed, threads)
     return Network(upper, weights, tree.points, threads=threads)
 
 
@@ -52,12 +53,16 @@ def wire(
     positions: Any,
     alpha: float = -2.5,
     *,
+    law: str = DEFAULT["law"],
+    decay_length: float = DEFAULT["decay_length"],
+    weight_mean: float = DEFAULT["weight_mean"],
     weight_sd: float = DEFAULT["weight_sd"],
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> Network:
     """Join neurons at given positions (N rows of 1 to 3 coordinates) by Eq. 1, in their order."""
-    alpha, weight_sd, seed = checked_values(alpha=alpha, weight_sd=weight_sd, seed=seed)
+    wiring = law_of(*checked_values(law=law, alpha=alpha, decay_length=decay_length))
+    mean, sd, seed = checked_values(weight_mean=weight_mean, weight_sd=weight_sd, seed=seed)
     points = np.asarray(positions, float)
     if points.ndim != 2 or not 1 <= points.shape[1] <= 3 or len(points) > MAX_NEURONS:
         raise InputError(
@@ -68,8 +73,8 @@ def wire(
         raise ValueError("positions must be finite, but hold NaN or infinity")
     points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
     tree = build_tree(points, threads)
-    check_wiring(tree, alpha, _BYTES_TO_WIRE)
-    drawn = draw_synapses(tree, alpha, seed, threads)
+    check_wiring(tree, wiring, _BYTES_TO_WIRE)
+    drawn = draw_synapses(tree, wiring, seed, threads)
     u, v = tree.order[sources_of(drawn.start)], tree.order[drawn.neighbour]
     upper = upper_of(np.sort(pair_keys(u, v)), len(points))
-    return Network(upper, draw_weights(len(u), weight_sd, seed, threads), points, threads=threads)
+    return Network(upper, draw_weights(len(u), mean, sd, seed, threads), points, threads=threads)

@@ -2,17 +2,21 @@
 
 import numpy as np
 
-from spikeflow.basics.shapes import SHAPES, expected_size
+from spikeflow.basics.shapes import SHAPES, room_in
 from spikeflow.basics.streams import POSITIONS
 from spikeflow.kernel.random import generator
 
 _HOLLOW, _BOXES = ("sphere", "circle"), ("cube", "square")
 
 
-def place_neurons(geometry: str, radius: float, density: float, seed: int) -> np.ndarray:
-    """A Poisson number of uniform points, centred on the origin. Flat geometries lie in z = 0."""
+def place_neurons(
+    geometry: str, radius: float, density: float, count: int | None, seed: int
+) -> np.ndarray:
+    """Uniform points, centred on the origin: `count` of them, or else a Poisson number. Flat
+    geometries lie in z = 0."""
     rng = generator(seed, POSITIONS)
-    count = rng.poisson(expected_size(geometry, radius, 0, density).neurons)
+    if count is None:
+        count = rng.poisson(density * room_in(geometry, radius) if density else 0.0)
     axes = SHAPES[geometry].dimension + (geometry in _HOLLOW)
     if geometry in _BOXES:
         points = rng.uniform(-1, 1, (count, axes))

@@ -8,6 +8,7 @@ from numba import int64
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_SYNAPSES
+from spikeflow.basics.shapes import Law
 from spikeflow.basics.streams import SIZE_ESTIMATE
 from spikeflow.kernel.jit import kernel
 from spikeflow.kernel.random import below, bits, stream_keys
@@ -20,11 +21,11 @@ _MOST_LEAVES_APART = 64  # a clump that slips between two sampled leaves is smal
 _FEW_NEIGHBOURS = 1.0  # a cell is opened if its bounds differ by more, and by a factor of two
 
 
-def check_wiring(tree: Tree, alpha: float, bytes_per_synapse: int) -> None:
+def check_wiring(tree: Tree, law: Law, bytes_per_synapse: int) -> None:
     """Raise if the synapses would pass the limit, or the memory that the system grants."""
     if len(tree.points) <= _FEW_POINTS:
         return
-    synapses = expected_synapses(tree, alpha)
+    synapses = expected_synapses(tree, law)
     if synapses > MAX_SYNAPSES:
         problem = f"the limit is {MAX_SYNAPSES:,}"
     elif not _can_allocate(needed := int(synapses * bytes_per_synapse)):
@@ -32,20 +33,18 @@ def check_wiring(tree: Tree, alpha: float, bytes_per_synapse: int) -> None:
     else:
         return
     raise InputError(
-        f"these {len(tree.points):,} neurons would have about {synapses:.2g} synapses at alpha "
-        f"{alpha:g}; {problem}. All pairs within distance 1 are joined, so spread the neurons "
-        "out, or use fewer of them or a lower alpha"
+        f"these {len(tree.points):,} neurons would have about {synapses:.2g} synapses at "
+        f"{law}; {problem}. All pairs within distance 1 are joined, so spread the neurons "
+        "out, or use fewer of them or a lower " + ("decay_length" if law.decay_length else "alpha")
     )
 
 
-def expected_synapses(tree: Tree, alpha: float) -> float:
+def expected_synapses(tree: Tree, law: Law) -> float:
     """An estimate of the sum of Eq. 1 over all pairs, from leaves spread evenly over the tree."""
     leaves = len(tree.span) // 2
     apart = min(max(leaves // _LEAST_SAMPLE, 1), _MOST_LEAVES_APART)
     sample = np.arange(leaves + apart // 2, 2 * leaves, apart)
-    return (
-        len(tree.points) * _mean_degree(tree, sample, alpha, stream_keys(0, SIZE_ESTIMATE)[0]) / 2
-    )
+    return len(tree.points) * _mean_degree(tree, sample, law, stream_keys(0, SIZE_ESTIMATE)[0]) / 2
 
 
 def _can_allocate(size: int) -> bool:
@@ -58,7 +57,7 @@ def _can_allocate(size: int) -> bool:
 
 
 @kernel
-def _mean_degree(tree: Tree, leaves: np.ndarray, alpha: float, key: int) -> float:
+def _mean_degree(tree: Tree, leaves: np.ndarray, law: Law, key: int) -> float:
     """Of one random point in each leaf. A random point of each cell stands for all of the cell."""
     total = 0.0
     for leaf in leaves:
@@ -67,12 +66,12 @@ def _mean_degree(tree: Tree, leaves: np.ndarray, alpha: float, key: int) -> floa
         while cell:
             nearest, farthest = squared_distances(tree, leaf, cell)
             size = cell_size(tree, cell)
-            most = size * synapse_probability(nearest, alpha)
-            least = size * synapse_probability(farthest, alpha)
+            most = size * synapse_probability(nearest, law)
+            least = size * synapse_probability(farthest, law)
             if 2 * cell < len(tree.span) and most - least > max(least, _FEW_NEIGHBOURS):
                 cell *= 2
                 continue
             v = tree.span[cell, 0] + int64(below(leaf_key, cell, size))
-            total += (u != v) * size * synapse_probability(squared_distance(tree, u, v), alpha)
+            total += (u != v) * size * synapse_probability(squared_distance(tree, u, v), law)
             cell = next_cell(cell)
     return total / len(leaves)

@@ -12,6 +12,7 @@ from numba import uint64
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_SYNAPSES
+from spikeflow.basics.shapes import Law
 from spikeflow.basics.streams import WIRING
 from spikeflow.graph.csr import Rows, row_starts
 from spikeflow.kernel.jit import kernel, step
@@ -26,14 +27,17 @@ _TRY_ALL_ABOVE = 0.5  # at such a bound, jumping saves nothing
 
 
 @step
-def synapse_probability(squared: float, alpha: float) -> float:
-    """Eq. 1, given d²: 1 below distance 1, else d^alpha (and never above 1)."""
-    if squared <= 1 or alpha >= 0:
+def synapse_probability(squared: float, law: Law) -> float:
+    """Eq. 1, given d²: 1 below distance 1, else d^alpha (and never above 1). Or its exponential
+    variant. Neither rises with distance, which is all that the bounds need."""
+    if squared <= 1:
         return 1.0
-    return math.exp(0.5 * alpha * math.log(squared))
+    if law.decay_length > 0:
+        return math.exp((1 - math.sqrt(squared)) / law.decay_length)
+    return math.exp(0.5 * law.alpha * math.log(squared)) if law.alpha < 0 else 1.0
 
 
-def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> Rows:
+def draw_synapses(tree: Tree, law: Law, seed: int, threads: int | None) -> Rows:
     """The upper triangle of the network, with neurons in tree order."""
     key = stream_keys(seed, WIRING)[0]
     cells = len(tree.span)
@@ -45,7 +49,7 @@ def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> R
         last, room = min(first + _LEAVES_PER_TASK, cells), _ROOM_PER_TASK
         while True:
             pairs = np.empty((room, 2), np.uint32)
-            found = _draw_pairs(tree, first, last, alpha, key, pairs)
+            found = _draw_pairs(tree, first, last, law, key, pairs)
             if found >= 0:
                 break
             room *= 2
@@ -63,7 +67,7 @@ def draw_synapses(tree: Tree, alpha: float, seed: int, threads: int | None) -> R
 
 @kernel
 def _draw_pairs(
-    tree: Tree, first_leaf: int, last_leaf: int, alpha: float, key: int, pairs: np.ndarray
+    tree: Tree, first_leaf: int, last_leaf: int, law: Law, key: int, pairs: np.ndarray
 ) -> int:
     """Join each leaf to all later points, walking the tree in order. -1 if `pairs` is too short."""
     found = 0
@@ -72,14 +76,14 @@ def _draw_pairs(
         while cell and found >= 0:
             if tree.span[cell, 1] > tree.span[leaf, 0]:
                 nearest, farthest = squared_distances(tree, leaf, cell)
-                bound = synapse_probability(nearest, alpha)
-                least = synapse_probability(farthest, alpha)
+                bound = synapse_probability(nearest, law)
+                least = synapse_probability(farthest, law)
                 wasted = (bound - least) * cell_size(tree, leaf) * cell_size(tree, cell)
                 if 2 * cell < len(tree.span) and wasted > 2 * _WASTED_VISITS:
                     cell *= 2
                     continue
                 cell_key = bits(leaf_key, cell)
-                found = _join(tree, leaf, cell, alpha, bound, cell_key, pairs, found)
+                found = _join(tree, leaf, cell, law, bound, cell_key, pairs, found)
             cell = next_cell(cell)
     return found
 
@@ -89,7 +93,7 @@ def _join(
     tree: Tree,
     leaf: int,
     cell: int,
-    alpha: float,
+    law: Law,
     bound: float,
     key: int,
     pairs: np.ndarray,
@@ -114,7 +118,7 @@ def _join(
         if found == len(pairs):
             return -1
         pairs[found, 0], pairs[found, 1] = u, v
-        found += (u < v) & (level <= synapse_probability(squared_distance(tree, u, v), alpha))
+        found += (u < v) & (level <= synapse_probability(squared_distance(tree, u, v), law))
 
 
 @kernel

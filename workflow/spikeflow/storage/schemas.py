@@ -7,9 +7,14 @@ from spikeflow.basics.parameters import AXES
 
 FORMAT_VERSION = 1
 
-# An axis that mixes numbers with a word, as `iterations` does, is stored as text.
+# An axis that mixes numbers with a word, as `iterations` does, is stored as text. A word
+# for "not set", such as `poisson`, is a missing value.
 _AXIS_TYPES = {
-    axis.name: FLOAT if axis.kind.number is float else TEXT if axis.kind.words else INT
+    axis.name: FLOAT
+    if axis.kind.number is float
+    else TEXT
+    if any(axis.kind.words.values())
+    else INT
     for axis in AXES
 }
 AXIS_COLUMNS = columns(network=TEXT, **_AXIS_TYPES)
@@ -46,7 +51,7 @@ CLUSTERING = columns(clustering=FLOAT, clustering_closed=FLOAT, triangles=INT)
 MEASURES = columns(columns(edge_density=FLOAT), _REACH, DIAMETER, CLUSTERING)
 RUNS = columns(
     POINT,
-    columns(neurons=INT, synapses=INT, flow_synapses=INT),
+    columns(neurons=INT, synapses=INT, flow_synapses=INT, enough_edges=BOOL),
     SNAPSHOTS,
     MEASURES,
     network_seed=INT,
@@ -85,7 +90,6 @@ COMPARISON = columns(
     MEASURES,
     subject=TEXT,
     weight_threshold=FLOAT,
-    keep=FLOAT,
 )
 TIMINGS = columns(POINT, stage=TEXT, seconds=FLOAT, cpu_seconds=FLOAT, peak_mb=FLOAT)
 SCALING = columns(stage=TEXT, neurons=INT, threads=INT, cores=INT, seconds=FLOAT, per_second=FLOAT)

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 from spikeflow.basics.errors import InputError
 from spikeflow.dynamics.result import SNAPSHOT, Run
 from spikeflow.graph.csr import Rows, matrix_of
-from spikeflow.graph.mirror import Mirror
+from spikeflow.graph.mirror import Mirror, select
 from spikeflow.network.result import Network
 from spikeflow.storage.inputs import Inputs
 from spikeflow.storage.parquet import read, read_array, read_arrays
@@ -52,6 +52,15 @@ class Stored:
     def graph(self) -> sp.csr_array:
         """The spike-flow graph, or a compared graph. Every edge is True."""
         return matrix_of(Mirror(_rows(self.inputs["graph"])[0], self.threads).rows())
+
+    @property
+    def weighted_graph(self) -> sp.csr_array:
+        """The graph with each edge's flow. A compared graph has no flow, so its edges are 1."""
+        if read(self.inputs["graph"], ["flow"])[0].null_count:
+            return self.graph.astype(np.int64)
+        upper, (flow,) = _rows(self.inputs["graph"], "flow")
+        mirror = Mirror(select(upper, flow > 0, self.threads), self.threads)
+        return matrix_of(mirror.rows(), mirror.spread(flow[flow > 0]))
 
     @property
     def directed(self) -> sp.csr_array:

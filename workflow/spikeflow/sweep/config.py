@@ -1,16 +1,17 @@
 """Turn a config into a sweep, or refuse it before any job starts."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_RUNS, MAX_TOTAL_CHARGE
+from spikeflow.basics.paper import PAPER
 from spikeflow.basics.parameters import (
     AXES,
+    DEFAULT,
     GENERATED,
     GRAPH,
     NETWORK,
@@ -23,7 +24,8 @@ from spikeflow.basics.parameters import (
 from spikeflow.basics.shapes import check_size
 from spikeflow.basics.values import known_keys
 from spikeflow.sweep.file_entries import parse_files
-from spikeflow.sweep.points import Point, compared_folder, folder_of, name_of
+from spikeflow.sweep.own_measures import parse_measures
+from spikeflow.sweep.points import FIXED, UNSPOKEN, Point, compared_folder, folder_of, name_of
 from spikeflow.sweep.resources import (
     Load,
     check_time,
@@ -31,16 +33,21 @@ from spikeflow.sweep.resources import (
     loads_of_files,
     run_load,
     simulation_seconds,
+    size_arguments,
 )
 from spikeflow.sweep.settings import (
     ANALYSES,
     COMPARE,
     KEYS,
+    MEASURES,
     NETWORKS,
     SINGLE_VALUES,
     STUDY,
     study_name,
 )
+from spikeflow.sweep.stages import Stage, stage_named
+
+_UNDRAWN = {"weight_mean": 0.0, "weight_sd": 1.0}
 
 
 @dataclass(frozen=True)
@@ -60,6 +67,7 @@ class Sweep:
         config |= {key.name: parse_files(key.name, given[key.name]) for key in (NETWORKS, COMPARE)}
         analyses = given[ANALYSES.name]
         config[ANALYSES.name] = ANALYSES.kind.many(ANALYSES.name, analyses) if analyses else ()
+        config[MEASURES.name] = parse_measures(given[MEASURES.name])
         config[STUDY.name] = study_name(given[STUDY.name])
         sweep = cls(config)
         sweep._check_size()
@@ -77,69 +85,105 @@ class Sweep:
         study = self.config[STUDY.name]
         return f"results/studies/{study}" if study else "results"
 
+    @property
+    def analyses(self) -> dict[str, Stage]:
+        """The built-in ones that were asked for, then the user's own measures."""
+        measures = self.config[MEASURES.name]
+        names = (*self.config[ANALYSES.name], *measures)
+        return {name: stage_named(name, measures) for name in names}
+
+    @property
+    def has_paper_point(self) -> bool:
+        """Whether one of its graphs is one of the paper's."""
+        paper = PAPER | {name: (value,) for name, value in UNSPOKEN.items()}
+        needed = [name for name in paper if name not in ("scale", "decay_length")]
+        shared = all(set(paper[name]).intersection(self.config[name]) for name in needed)
+        return shared and bool(self.config["generate"])
+
     def points(self, level: int = GRAPH) -> Iterator[Point]:
         """One for each network, run or graph, in the order of the tables."""
-        config = self.config
         later = list(self.grid([axis for axis in AXES if NETWORK < axis.level <= level]))
+        replicates = self._replicates(level)
         for network, rest in product(self._networks(), later):
-            for replicate in range(config["replicates"]):
-                yield {**network, **rest, "seed": config["seed"], "replicate": replicate}
+            for replicate in replicates:
+                yield {**network, **rest, **replicate}
 
     @cached_property
     def loads(self) -> dict[int, dict[str, Load]]:
         """For each level, how much work each folder stands for. A run's graphs are consecutive."""
         loads: dict[int, dict[str, Load]] = {NETWORK: {}, RUN: {}, GRAPH: {}}
         graphs = [name_of(graph, GRAPH) for graph in self.grid(axes_of(GRAPH))]
+        replicates = self._replicates(RUN)
         for network, of_runs in self._run_loads():
-            heaviest = max(of_runs.values())
-            for replicate in range(self.config["replicates"]):
-                point = {**network, "seed": self.config["seed"], "replicate": replicate}
-                folder = folder_of(point, NETWORK)
+            heaviest = max(load for _, load in of_runs)
+            for replicate in replicates:
+                folder = folder_of(network | replicate, NETWORK)
                 loads[NETWORK][folder] = heaviest
-                for run, load in of_runs.items():
-                    loads[RUN][f"{folder}/{run}"] = load
+                for dynamics, load in of_runs:
+                    run = f"{folder}/{name_of(dynamics | replicate, RUN)}"
+                    loads[RUN][run] = load
                     for graph in graphs:
-                        loads[GRAPH][f"{folder}/{run}/{graph}"] = load
+                        loads[GRAPH][f"{run}/{graph}"] = load
         for name, load in loads_of_files(self.config["compare"]).items():
             loads[GRAPH][compared_folder(name)] = load
         return loads
 
     def only_points(self) -> dict[str, Any]:
         """The part of the config that decides which rows the tables have."""
-        keys = [axis.name for axis in AXES] + ["seed", "replicates", "generate", "networks"]
+        keys = [axis.name for axis in AXES] + ["seed", "replicates", FIXED, "generate", "networks"]
         return {key: self.config[key] for key in keys}
 
     def grid(self, axes: list[Axis]) -> Iterator[Point]:
-        """Every combination of these axes' values."""
-        names = [axis.name for axis in axes]
-        for values in product(*(self.config[name] for name in names)):
-            yield dict(zip(names, values, strict=True))
+        """Every combination of these axes' values. One that does not apply adds none."""
+        deciders = [axis for axis in axes if any(axis.name in (a.only_if or ()) for a in axes)]
+        for decided in _combinations(deciders, self.config):
+            rest = [axis for axis in axes if axis not in deciders and axis.applies(decided)]
+            yield from (decided | point for point in _combinations(rest, self.config))
 
-    def _run_loads(self) -> Iterator[tuple[Point, dict[str, Load]]]:
-        """Each network, without replicates, and the load of each run on it by the run's name."""
-        runs = {name_of(run, RUN): run for run in self.grid(axes_of(RUN))}
-        files = loads_of_files(self.config["networks"])
+    def idle_axes(self) -> list[str]:
+        """Those that were set, but apply to no point."""
+        config = self.config
+        used: set[str] = set()
+        for network in self._networks():
+            used.update(network)
+        for level in (RUN, GRAPH) if used else ():
+            used.update(*self.grid(axes_of(level)))
+        defaults = _axis_values(DEFAULT)
+        return [name for name in defaults if name not in used and config[name] != defaults[name]]
+
+    def _replicates(self, level: int) -> list[Point]:
+        config = self.config
+        shared = {"seed": config["seed"]} | ({FIXED: True} if config[FIXED] else {})
+        count = 1 if config[FIXED] and level == NETWORK else config["replicates"]
+        return [shared | {"replicate": replicate} for replicate in range(count)]
+
+    def _run_loads(self) -> Iterator[tuple[Point, list[tuple[Point, Load]]]]:
+        """Each network, without replicates, and the load of each run on it."""
+        runs, files = list(self.grid(axes_of(RUN))), loads_of_files(self.config["networks"])
         for network in self._networks():
             size = files[network["network"]] if "network" in network else load_of_model(network)
-            yield network, {name: run_load(size, network | run) for name, run in runs.items()}
+            yield network, [(run, run_load(size, network | run)) for run in runs]
 
     def _check_time(self) -> None:
         """Without `loads`, which a cluster's node, reading the Snakefile, has no memory for."""
         total, longest, folder = 0.0, 0.0, ""
         for network, of_runs in self._run_loads():
-            for run, load in of_runs.items():
+            for run, load in of_runs:
                 total += (seconds := simulation_seconds(load))
                 if seconds > longest:
-                    point = {**network, "seed": self.config["seed"], "replicate": 0}
-                    longest, folder = seconds, f"{folder_of(point, NETWORK)}/{run}"
+                    first = {"seed": self.config["seed"], "replicate": 0}
+                    longest, folder = seconds, folder_of(network | run | first, RUN)
         check_time(longest, folder, total * self.config["replicates"])
 
     def _networks(self) -> Iterator[Point]:
         if self.config["generate"]:
             yield from self.grid(axes_of(NETWORK, GENERATED))
         for name, entry in self.config["networks"].items():
-            axes = axes_of(NETWORK, origin_of(entry))
-            yield from ({"network": name, **rest} for rest in self.grid(axes))
+            axes, own = axes_of(NETWORK, origin_of(entry)), {"network": name}
+            if entry.get("weights") in ("given", "signed"):  # none is drawn
+                axes = [axis for axis in axes if axis.name not in _UNDRAWN]
+                own |= _UNDRAWN
+            yield from (own | rest for rest in self.grid(axes))
 
     def _check_size(self) -> None:
         config = self.config
@@ -147,8 +191,8 @@ class Sweep:
             raise InputError(
                 "generate: false leaves nothing to run; list your files in `networks` or `compare`"
             )
-        later = [axis.name for axis in AXES if axis.level > NETWORK]
-        each = config["replicates"] * math.prod(len(config[name]) for name in later)
+        later = self.grid([axis for axis in AXES if axis.level > NETWORK])
+        each = config["replicates"] * sum(1 for _ in islice(later, MAX_RUNS + 1))
         charge = max(config["charge"]) + max(config["charge_sd"])
         for count, network in enumerate(self._networks(), 1):
             if count * each + len(config["compare"]) > MAX_RUNS:
@@ -156,7 +200,7 @@ class Sweep:
                     f"the sweep has more than {MAX_RUNS:,} graphs; split it into several"
                 )
             if "radius" in network:
-                check_size(*(network[key] for key in ("geometry", "radius", "alpha", "density")))
+                check_size(*size_arguments(network))
         self._check_time()
         for network in self._networks():
             if "radius" in network and charge * load_of_model(network).neurons > MAX_TOTAL_CHARGE:
@@ -169,6 +213,12 @@ class Sweep:
 def origin_of(entry: Mapping[str, Any]) -> str:
     """Whether the synapses of an entry of `networks` are wired by the model, or read."""
     return WIRED if entry.get("format") == "coordinates" else READ
+
+
+def _combinations(axes: list[Axis], config: Mapping[str, Any]) -> Iterator[Point]:
+    names = [axis.name for axis in axes]
+    for values in product(*(config[name] for name in names)):
+        yield dict(zip(names, values, strict=True))
 
 
 def _axis_values(given: Mapping[str, Any]) -> dict[str, Any]:

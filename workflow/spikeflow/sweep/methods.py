@@ -9,14 +9,33 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from spikeflow.basics.code_digest import code_digest, numbers_digest
-from spikeflow.basics.sources import package_digest
+from spikeflow.basics.code_digest import EVERYTHING, code_digest, numbers_digest
+from spikeflow.basics.sources import file_digest, file_of, package_digest
 from spikeflow.storage.atomic import write_text
-from spikeflow.sweep.stages import STAGES, Stage
+from spikeflow.sweep.stages import ANALYSE, OWN_MEASURE, STAGES, Stage
 
 PINS = Path(__file__).with_name("methods.json")
 EDITED = "+edit."
-STUDY_JOBS = ("open_study", "gather", "gather_analysis", "comparison", "draw", "draw_scaling")
+STUDY_JOBS = (
+    "open_study",
+    "gather",
+    "claims",
+    "gather_analysis",
+    "comparison",
+    "draw",
+    "draw_scaling",
+)
+_MEASURES = "own_measure"  # the code around every user's measure
+_CODE = {name: stage.code for name, stage in STAGES.items() if stage.writes}
+_CODE[_MEASURES] = [ANALYSE, OWN_MEASURE]
+
+
+def method_of(stage: Stage, cache_folder: Path) -> str:
+    """That of a user's measure includes their file."""
+    known = methods(cache_folder)
+    if stage.users_file:
+        return f"{known[_MEASURES]}+{file_digest(stage.users_file)[:16]}"
+    return known.get(stage.name, "")
 
 
 @cache
@@ -27,13 +46,14 @@ def methods(cache_folder: Path) -> dict[str, str]:
     with suppress(OSError, ValueError):
         digests = json.loads(cached.read_bytes())
     if digests is None:
-        digests = {name: _digest(stage) for name, stage in STAGES.items()}
+        digests = {name: _digest(code) for name, code in _CODE.items()}
         for job in STUDY_JOBS:
-            digests[job] = code_digest((f"spikeflow.jobs.{job}", "run"))
+            by_name = _presenters() if job == "gather_analysis" else []
+            digests[job] = code_digest((f"spikeflow.jobs.{job}", "run"), *by_name)
         with suppress(OSError):
             write_text(cached, json.dumps(digests))
     pins = json.loads(PINS.read_bytes())
-    for name in STAGES:
+    for name in _CODE:
         pin, code = pins.get(name, {"method": 1, "code": None}), digests[name]
         digests[name] = str(pin["method"]) + ("" if code == pin["code"] else EDITED + code)
     return dict(digests)
@@ -43,13 +63,20 @@ def pin() -> list[str]:
     """Declare that the code as it is has the methods in methods.json. Returns what changed."""
     old = json.loads(PINS.read_bytes())
     new = {
-        name: {"method": old.get(name, {}).get("method", 1), "code": _digest(stage)}
-        for name, stage in STAGES.items()
+        name: {"method": old.get(name, {}).get("method", 1), "code": _digest(code)}
+        for name, code in _CODE.items()
     }
     lines = ",\n".join(f'  "{name}": {json.dumps(entry)}' for name, entry in new.items())
     write_text(PINS, f"{{\n{lines}\n}}\n")
     return [name for name in new if new[name] != old.get(name)]
 
 
-def _digest(stage: Stage) -> str:
-    return numbers_digest(stage.function, ("spikeflow.jobs.task", "Task"))
+def _presenters() -> list[tuple[str, str]]:
+    """The modules that make the analyses' tables and figures, which are imported by name."""
+    names = [*STAGES, "measure"]
+    modules = [f"spikeflow.{kind}.{name}" for kind in ("tables", "figures") for name in names]
+    return [(module, EVERYTHING) for module in modules if file_of(module).exists()]
+
+
+def _digest(code: list[tuple[str, str]]) -> str:
+    return numbers_digest(*code, ("spikeflow.jobs.task", "Task"))

@@ -18,7 +18,7 @@ from spikeflow.storage.superseded import new_shelf
 from spikeflow.sweep.batches import Venue
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk, read_json
-from spikeflow.sweep.methods import EDITED, methods
+from spikeflow.sweep.methods import EDITED, method_of, methods
 from spikeflow.sweep.plan import Batch, Plan
 from spikeflow.sweep.points import point_of
 from spikeflow.sweep.settings import SAMPLING
@@ -44,19 +44,21 @@ class Orders:
             say(f"This plan may lag behind: {busy}.")
         self.shelf = new_shelf(desk.results)
         self._methods = methods(desk.folder)
-        self._description = describe(sweep, self._methods)
+        self._description = describe(sweep, desk.folder)
         self._is_done: dict[str, bool] = {}
         self._survey = Survey(sweep, desk, tidy=will_run, say=say)
-        stages = [*CORE, *(STAGES[name] for name in sweep.config["analyses"])]
+        stages = [*CORE, *sweep.analyses.values()]
         for stage in stages:
             self._survey.add(stage)
         refuse_still_networks(sweep, self._survey.pending[STAGES["simulate"]])
         self.plan = Plan(sweep, self._survey, self._settled(venue, will_run))
         self._order_stages(*stages)
-        left_out = [name for name in sweep.config["analyses"] if COMPARED not in STAGES[name].reads]
+        left_out = [name for name, stage in sweep.analyses.items() if COMPARED not in stage.reads]
         if left_out and sweep.config["compare"]:
             say(f"The graphs of `compare` have no run, so they get no {', '.join(left_out)}.")
-        if edited := [s.name for s in stages if EDITED in self._methods[s.name]]:
+        if idle := sweep.idle_axes():
+            say(f"Not used, since it applies to no point of this sweep: {', '.join(idle)}.")
+        if edited := [s.name for s in stages if EDITED in method_of(s, desk.folder)]:
             say(
                 f"The code of {', '.join(edited)} has been edited, so results of other code are "
                 "computed again and compared. If no number can differ, run `spikeflow pin`."
@@ -129,7 +131,7 @@ class Orders:
 
     def _config_for(self, batch: Batch) -> dict[str, Any]:
         config = self._sweep.config
-        part = {key: config[key] for key in (*SAMPLING, "checkpoint_seconds")}
+        part = {key: config[key] for key in (*SAMPLING, "checkpoint_seconds", "measures")}
         if key := ENTRIES.get(batch.stage.name):
             names = (point_of(folder)["network"] for folder, _ in batch.work)
             part[key] = {name: config[key][name] for name in names}

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from spikeflow.basics.paper import PAPER
-from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, axes_of
+from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, RUN, axes_of
 from spikeflow.basics.values import spell
 
 Point = dict[str, Any]
@@ -14,6 +14,7 @@ Point = dict[str, Any]
 # The paper's axes are always spelled out. Any other is left out at its default, so that adding an
 # axis renames and reseeds nothing.
 UNSPOKEN = {a.name: a.kind.one(a.name, a.default) for a in AXES if a.name not in PAPER}
+FIXED = "fixed_network"  # if a point has this, its replicates are runs on replicate 0's network
 _KINDS = {axis.name: axis.kind for axis in AXES}
 # One level of folders for each stage, so that later stages share the work of earlier ones.
 _KEYS = {level: [axis.name for axis in axes_of(level)] for level in range(NETWORK, GRAPH + 1)}
@@ -22,9 +23,14 @@ _KEYS[NETWORK] = ["network", *_KEYS[NETWORK], "seed", "replicate"]
 
 def name_of(point: Point, level: int) -> str:
     """The last part of the folder of the point's network, run or graph."""
+    keys = _KEYS[level]
+    if FIXED in point and level == NETWORK:
+        point = point | {"replicate": 0}
+    elif FIXED in point and level == RUN and point["replicate"]:
+        keys = [*keys, "replicate"]
     return "+".join(
         _assignment(key, point[key])
-        for key in _KEYS[level]
+        for key in keys
         if key in point and not (key in UNSPOKEN and point[key] == UNSPOKEN[key])
     )
 
@@ -50,9 +56,9 @@ def point_of(folder: str) -> Point:
 
 
 def axis_values(folder: str, level: int, origin: str | None = None) -> Point:
-    """The folder's value of each of `axes_of(level, origin)`, spelled out or not."""
+    """The folder's value of each of `axes_of(level, origin)` that applies, spelled out or not."""
     point = UNSPOKEN | point_of(folder)
-    return {axis.name: point[axis.name] for axis in axes_of(level, origin)}
+    return {axis.name: point[axis.name] for axis in axes_of(level, origin) if axis.applies(point)}
 
 
 def stream_seed(folder: str) -> int:

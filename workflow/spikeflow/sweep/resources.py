@@ -9,7 +9,7 @@ from spikeflow.basics.amounts import as_time
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS, MAX_RUN_DAYS, MAX_SWEEP_YEARS, MAX_SYNAPSES
 from spikeflow.basics.model import MAX_ITERATIONS_PER_CHARGE
-from spikeflow.basics.shapes import expected_size
+from spikeflow.basics.shapes import Law, expected_size, law_of
 from spikeflow.sweep.points import Point
 from spikeflow.sweep.settings import precision_for
 from spikeflow.sweep.stages import STAGES, Stage
@@ -22,6 +22,7 @@ class Load(NamedTuple):
     synapses: float
     transfers: float = 0
     file_bytes: float = 0  # of a user's file, which may hold other subjects too
+    is_idle: bool = False  # the run needs no engine
 
 
 class _Cost(NamedTuple):
@@ -36,6 +37,7 @@ class _Cost(NamedTuple):
 
 
 _IMPORT = _Cost(350, 300, 6, 2, 5)
+_IDLE = _Cost(200, 15, 2, 0.05, 2.3)
 _COSTS = {
     "generate": _Cost(300, 40, 2, 0.2, 5.2, 4),
     "import_network": _IMPORT,
@@ -82,7 +84,7 @@ def simulation_seconds(load: Load) -> float:
 
 def memory_mb(stage: Stage, load: Load) -> int:
     """The peak of the job's process."""
-    cost = _cost(stage)
+    cost = _cost(stage, load)
     arrays = cost.bytes_per_synapse * load.synapses
     if stage.job in ("simulate", "path_lengths", "analyse"):
         arrays += _BYTES_PER_NEURON * load.neurons
@@ -93,7 +95,7 @@ def memory_mb(stage: Stage, load: Load) -> int:
 
 def disk_bytes(stage: Stage, load: Load) -> float:
     """Of the stage's files."""
-    return _cost(stage).disk_per_synapse * load.synapses + _DISK_BLOCK * len(stage.writes)
+    return _cost(stage, load).disk_per_synapse * load.synapses + _DISK_BLOCK * len(stage.writes)
 
 
 def most_threads(stage: Stage) -> int:
@@ -101,9 +103,15 @@ def most_threads(stage: Stage) -> int:
     return _cost(stage).most_threads
 
 
+def size_arguments(point: Point) -> tuple[str, float, Law, float, int | None]:
+    """Those of `expected_size` and `check_size`, for a generated network."""
+    law = law_of(**{key: point[key] for key in ("law", "alpha", "decay_length") if key in point})
+    return point["geometry"], point["radius"], law, point.get("density", 0), point["neuron_count"]
+
+
 def load_of_model(point: Point) -> Load:
     """The expected size of a generated network."""
-    return Load(*expected_size(*(point[k] for k in ("geometry", "radius", "alpha", "density"))))
+    return Load(*expected_size(*size_arguments(point)))
 
 
 def loads_of_files(entries: Mapping[str, Mapping[str, Any]]) -> dict[str, Load]:
@@ -131,10 +139,12 @@ def run_load(network: Load, point: Point) -> Load:
     charge = network.neurons * (point["charge"] + point["charge_sd"])
     frozen = point["iterations"] == "frozen"
     iterations = MAX_ITERATIONS_PER_CHARGE * charge if frozen else point["iterations"]
-    coldness = point["beta"] * point["weight_sd"] if point["weight_sd"] else 0
+    weight = math.hypot(point["weight_mean"], point["weight_sd"])
+    coldness = point["beta"] * weight if weight else 0
     warmth = 1 / (1 + 30 * coldness)
     transfers = min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations)
-    return network._replace(transfers=transfers)
+    is_idle = point["iterations"] == 0 and point["charge_sd"] == 0
+    return network._replace(transfers=transfers, is_idle=is_idle)
 
 
 def check_time(longest: float, folder: str, total: float) -> None:
@@ -151,10 +161,12 @@ def check_time(longest: float, folder: str, total: float) -> None:
         )
 
 
-def _cost(stage: Stage) -> _Cost:
+def _cost(stage: Stage, load: Load | None = None) -> _Cost:
+    if load and load.is_idle and stage.name == "simulate":
+        return _IDLE
     return _COSTS.get(stage.name) or _COSTS[stage.job]
 
 
 def _seconds_by_size(stage: Stage, load: Load) -> float:
-    cost = _cost(stage)
+    cost = _cost(stage, load)
     return 1e-3 * cost.milliseconds + 1e-6 * cost.microseconds_per_synapse * load.synapses

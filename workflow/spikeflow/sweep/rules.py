@@ -24,13 +24,14 @@ from spikeflow.sweep.hooks import (
 )
 from spikeflow.sweep.monitor import follow, last_words
 from spikeflow.sweep.orders import Orders
-from spikeflow.sweep.stages import CORE, SCALING, STAGES
+from spikeflow.sweep.stages import CORE, SCALING, STAGES, stage_named
 
 # Paths come from the environment, so that moving the installation reruns nothing.
 COMMAND = (
     'exec "$SPIKEFLOW_PYTHON" -P "$SPIKEFLOW_LAUNCH" "$PPID" '
     "{input.order:q} {threads} {log:q} {output:q}"
 )
+_OF_THE_PAPER = ("claims", "draw_scaling")  # skipped by a sweep with none of its points
 _SNAKEMAKE_MB = 350  # a cluster job holds two Snakemake processes beside ours
 _SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark's
 _LEAST_MINUTES = 5  # start-up and compilation
@@ -87,10 +88,16 @@ class Jobs:
         """The receipts of such jobs, and of those that `analyses` and `compare` add."""
         config = self._sweep.config
         has_runs = config["generate"] or config["networks"]  # or else only `compare`
-        wanted: list[tuple[str, str | None]] = [(job, None) for job in jobs if has_runs]
-        wanted += [("gather_analysis", name) for name in config["analyses"]]
+        skipped = () if self._sweep.has_paper_point else _OF_THE_PAPER
+        own = [job for job in jobs if has_runs and job not in skipped]
+        wanted: list[tuple[str, str | None]] = [(job, None) for job in own]
+        wanted += [("gather_analysis", name) for name in self._sweep.analyses]
         wanted += [("comparison", None)] if config["compare"] else []
         return lambda _: _receipts([self._study_job(*each) for each in wanted])
+
+    def paper(self, _: Any) -> list[str]:
+        """The receipts of the jobs that belong to the paper, whatever the sweep."""
+        return _receipts([self._study_job(job) for job in _OF_THE_PAPER])
 
     def before_batch(self, wildcards: Any) -> list[str]:
         """The receipts that a stage's job waits for."""
@@ -138,7 +145,9 @@ class Jobs:
             return self._orders.jobs(*CORE)
         if job == "draw_scaling":
             return self._orders.jobs(SCALING)
-        own = self._orders.jobs(STAGES[analysis]) if analysis else []
+        own = []
+        if analysis:
+            own = self._orders.jobs(stage_named(analysis, self._sweep.config["measures"]))
         return [self._study_job("open_study" if job == "gather" else "gather"), *own]
 
     def _head(self, wildcards: Any) -> dict[str, Any]:

@@ -23,6 +23,9 @@ from spikeflow.sweep.stages import STAGES
 _FILES = Kind("files, each a path or a mapping with `file` and options")
 _ANALYSES = one_of(*(name for name, stage in STAGES.items() if stage.is_analysis))
 ANALYSES = Parameter("analyses", [], _ANALYSES, "analyses to add")
+MEASURES = Parameter(
+    "measures", [], Kind("Python files"), "your own measures, each a file with one function"
+)
 NETWORKS = Parameter("networks", [], _FILES, "your own networks, to simulate on")
 COMPARE = Parameter("compare", [], _FILES, "your own graphs, to measure beside the model")
 STUDY = Parameter(
@@ -41,12 +44,18 @@ SAMPLING = (EXACT_PATHS_UP_TO.name, PATH_PRECISION.name)
 SINGLE_VALUES = (
     REPLICATES,
     SEED,
+    Parameter(
+        "fixed_network",
+        False,
+        YES_OR_NO,
+        "true keeps a point's network and weights, so that replicates vary only the dynamics",
+    ),
     Parameter("generate", True, YES_OR_NO, "false runs only your own files"),
     EXACT_PATHS_UP_TO,
     PATH_PRECISION,
     Parameter("checkpoint_seconds", 60, FROM_ZERO, "how often a simulation saves its state"),
 )
-KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, NETWORKS, COMPARE, STUDY)
+KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, MEASURES, NETWORKS, COMPARE, STUDY)
 
 
 def study_name(given: Any) -> str | None:

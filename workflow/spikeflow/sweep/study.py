@@ -9,6 +9,7 @@ from spikeflow.storage.strict_json import strict
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import read_json
 from spikeflow.sweep.file_entries import files_of
+from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import UNSPOKEN
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import CORE
@@ -19,13 +20,14 @@ UNFINISHED = "unfinished.json"  # the same, for a sweep that has started but has
 SWEEP = "sweep"
 
 
-def describe(sweep: Sweep, methods: dict[str, str]) -> dict[str, Any]:
+def describe(sweep: Sweep, cache_folder: Path) -> dict[str, Any]:
     """`numbers` has a digest of all that decides the sweep's tables, and each analysis's."""
     config = {key: value for key, value in sweep.config.items() if key != "checkpoint_seconds"}
     entries = [entry for key in ENTRIES.values() for entry in config[key].values()]
     files = {file: users_digest(file) for entry in entries for file in files_of(entry)}
-    core = {stage.name: methods[stage.name] for stage in CORE}
-    analyses = {name: methods[name] for name in config["analyses"]}
+    measures = {file: users_digest(file) for file in config["measures"].values()}
+    core = {stage.name: method_of(stage, cache_folder) for stage in CORE}
+    analyses = {name: method_of(stage, cache_folder) for name, stage in sweep.analyses.items()}
     points = {
         key: value
         for key, value in sweep.only_points().items()
@@ -39,7 +41,7 @@ def describe(sweep: Sweep, methods: dict[str, str]) -> dict[str, Any]:
                 "spikeflow": spikeflow.__version__,
                 "config": config,
                 "methods": core | analyses,
-                "files": files,
+                "files": files | measures,
                 "numbers": numbers,
             }
         )

@@ -7,7 +7,7 @@ from spikeflow.basics.errors import DamagedFile
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk
 from spikeflow.sweep.ledger import Ledger, entry_for, state_of
-from spikeflow.sweep.methods import methods
+from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import folder_at
 from spikeflow.sweep.resources import Load
 from spikeflow.sweep.stages import SCALING, SCALING_FOLDER, Stage, kind_of, stages_before
@@ -34,7 +34,7 @@ class Survey:
         kinds, results = tuple(stage.reads), str(self._desk.results)
         self.loads[stage] = {f: load for f, load in level.items() if f.startswith(kinds)}
         self.pending[stage] = pending = set()
-        terms = TermsOf(stage, methods(self._desk.folder)[stage.name], self._sweep.config)
+        terms = TermsOf(stage, method_of(stage, self._desk.folder), self._sweep.config)
         before = {
             kind: [(each.level, self.pending[each]) for each in stages_before(stage, kind)]
             for kind in kinds

@@ -37,7 +37,7 @@ def at_paper_settings(table: pd.DataFrame) -> pd.DataFrame:
     for axis in AXES:
         values = table[axis.name]
         if axis.name not in PAPER:  # it is missing where it does not apply
-            matches &= values.isna() | values.isin([axis.default])
+            matches &= values.isna() | values.isin([axis.kind.one(axis.name, axis.default)])
         elif axis.name not in ("radius", "iterations"):
             matches &= values.isin(PAPER[axis.name])
     table = table[matches]

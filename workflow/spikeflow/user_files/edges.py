@@ -11,6 +11,7 @@ from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import FILE_TIES
 from spikeflow.graph.csr import Rows, sources_of
 from spikeflow.graph.pairs import upper_of
+from spikeflow.graph.threshold import edges_to_keep
 from spikeflow.kernel.random import generator
 from spikeflow.user_files.listing import Listing
 from spikeflow.user_files.options import Reading
@@ -131,7 +132,7 @@ def _selected(
 
     least, wanted = reading.threshold, None
     if reading.keep is not None:
-        wanted = round(reading.keep * (nodes * (nodes - 1) // 2))
+        wanted = edges_to_keep(reading.keep, nodes)
         least = _least_kept([strength(w[w != 0]) for w in map(joined, pairs.blocks())], wanted)
     parts = []
     for block in pairs.blocks():

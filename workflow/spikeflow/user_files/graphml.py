@@ -9,9 +9,9 @@ from xml.sax.saxutils import escape
 import numpy as np
 
 from spikeflow.basics.errors import InputError
-from spikeflow.graph.threshold import kept_flow
+from spikeflow.graph.pairs import pair_keys
 from spikeflow.storage.atomic import whole_file
-from spikeflow.storage.parquet import provenance, read_array
+from spikeflow.storage.parquet import read_array, read_arrays
 from spikeflow.storage.stored import load
 
 _TYPES = {"i": "long", "f": "double", "O": "string"}
@@ -21,7 +21,7 @@ _RETURN = {"\r": "&#13;"}  # a bare one would be read back as a line feed
 
 
 def write_graphml(folder: str | Path, output: str | Path) -> None:
-    """Export the graph in a `threshold=` folder, with positions, charges, flows and weights.
+    """Export the graph in a folder, with positions, charges, flows and weights.
 
     The synapse's weight is `synaptic_weight`: Gephi would take `weight` for the edge's strength,
     and drop the edges where it is negative.
@@ -30,7 +30,8 @@ def write_graphml(folder: str | Path, output: str | Path) -> None:
     run = stored.folder.absolute().parent
     if not ((stored.folder / "graph.parquet").is_file() and (run / "flow.parquet").is_file()):
         raise InputError(
-            f"{folder} holds no spike-flow graph; give a folder that ends in threshold=..."
+            f"{folder} holds no spike-flow graph; give a folder that ends in threshold=... "
+            "or keep=..."
         )
     nodes = {"charge": read_array(run / "charges.parquet", "charge")}
     labels = stored.labels or map(str, range(len(nodes["charge"])))
@@ -44,8 +45,8 @@ def write_graphml(folder: str | Path, output: str | Path) -> None:
         for name in ("source", "target", "forward", "backward")
     }
     edges["synaptic_weight"] = read_array(run.parent / "synapses.parquet", "weight")
-    threshold = provenance(stored.folder / "graph.parquet")["parameters"]["threshold"]
-    keep, flow = kept_flow(threshold, edges["forward"], edges["backward"])
+    _, (source, target, flow) = read_arrays(stored.inputs["graph"], "source", "target", "flow")
+    keep = pair_keys(edges["source"], edges["target"]).searchsorted(pair_keys(source, target))
     edges = {name: values[keep] for name, values in edges.items()} | {"flow": flow}
     ends = [edges.pop("source"), edges.pop("target")]
     with whole_file(output) as file:

@@ -10,6 +10,7 @@ import numpy as np
 from spikeflow.basics.amounts import as_count
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.parameters import DEFAULT, checked_values
+from spikeflow.basics.shapes import law_of
 from spikeflow.basics.streams import FILE_SIGNS
 from spikeflow.kernel.random import generator
 from spikeflow.network.generate import wire
@@ -35,6 +36,9 @@ def read_network(
     file: str | Path,
     *,
     alpha: float = -2.5,
+    law: str = DEFAULT["law"],
+    decay_length: float = DEFAULT["decay_length"],
+    weight_mean: float = DEFAULT["weight_mean"],
     weight_sd: float = DEFAULT["weight_sd"],
     scale: float = DEFAULT["scale"],
     seed: int = DEFAULT["seed"],
@@ -47,7 +51,9 @@ def read_network(
     Weights that the file lacks are drawn as in the model. With `measure_only` the weights will
     not be used, so a file need not say which of its columns they are.
     """
-    weight_sd, scale, seed = checked_values(weight_sd=weight_sd, scale=scale, seed=seed)
+    law, alpha, decay_length = checked_values(law=law, alpha=alpha, decay_length=decay_length)
+    mean, sd = checked_values(weight_mean=weight_mean, weight_sd=weight_sd)
+    scale, seed = checked_values(scale=scale, seed=seed)
     path = Path(file).expanduser()
     options = checked_options(options, str(path))
     reading = Reading(**options)
@@ -56,11 +62,20 @@ def read_network(
             kind, reading.format = "coordinates", "coordinates"
             labels, positions = _neurons(path, reading)
             network = wire(
-                positions / scale, alpha, weight_sd=weight_sd, seed=seed, threads=threads
+                positions / scale,
+                alpha,
+                law=law,
+                decay_length=decay_length,
+                weight_mean=mean,
+                weight_sd=sd,
+                seed=seed,
+                threads=threads,
             )
             if scale == 1:
                 refuse_wrong_unit(positions, len(network.upper_weights))
-            reading.notes.append(f"wired by Eq. 1 with alpha {alpha} and scale {scale:g}")
+            reading.notes.append(
+                f"wired with {law_of(law, alpha, decay_length)} and scale {scale:g}"
+            )
             network = replace(network, positions=_in_space(positions))
         else:
             listing = _listing(content_of(path, reading), reading)
@@ -71,7 +86,7 @@ def read_network(
             count = len(edges.upper.neighbour)
             network = Network(
                 edges.upper,
-                draw_weights(count, weight_sd, seed, threads) if weights is None else weights,
+                draw_weights(count, mean, sd, seed, threads) if weights is None else weights,
                 None if listing.positions is None else _in_space(listing.positions),
                 threads=threads,
                 directed=edges.directed,
