@@ -35,5 +35,9 @@ analyses: []
 networks: []
 compare: []
 
+# Observed graphs to fit the model to, and Python files with measures of your own
+fit: []
+measures: []
+
 # Name a sweep to give it tables and figures of its own, in results/studies/NAME/
 study: null

@@ -4,7 +4,7 @@
 
 
 wildcard_constraints:
-    batch="(runs|compare|batches|machine).*",
+    batch="(runs|compare|fits|batches|machine).*",
 
 
 rule generate:
@@ -79,6 +79,12 @@ use rule generate as clustering with:
 use rule generate as analyse with:
     wildcard_constraints:
         stage=ANALYSIS,
+
+
+# Score a model against observed graphs over its grid, and its best points again on fresh runs.
+use rule generate as fit with:
+    wildcard_constraints:
+        stage="fit",
 
 
 # Write spike-flow graphs as GraphML.

@@ -148,6 +148,48 @@ rule comparison:
         COMMAND
 
 
+rule gather_fit:
+    """Gather the fits of all models, and draw them."""
+    input:
+        ancient(jobs.before("gather_fit")),
+        order=jobs.order("gather_fit"),
+    output:
+        f"{JOBS}/{HOME}/fit.done",
+        multiext(f"{HOME}/tables/fit", ".parquet", ".csv"),
+        multiext(f"{HOME}/tables/fit_best", ".parquet", ".csv"),
+        multiext(f"{HOME}/tables/fit_distributions", ".parquet", ".csv"),
+        report(
+            f"{HOME}/figures/fit_models.png",
+            caption="../report/fit_models.rst",
+            category="6. Fit",
+            labels={"content": "the models side by side"},
+        ),
+        f"{HOME}/figures/fit_models.pdf",
+        report(
+            f"{HOME}/figures/fit_landscapes.png",
+            caption="../report/fit_landscapes.rst",
+            category="6. Fit",
+            labels={"content": "energy landscapes"},
+        ),
+        f"{HOME}/figures/fit_landscapes.pdf",
+        report(
+            f"{HOME}/figures/fit_distributions.png",
+            caption="../report/fit_distributions.rst",
+            category="6. Fit",
+            labels={"content": "distributions"},
+        ),
+        f"{HOME}/figures/fit_distributions.pdf",
+    log:
+        f"{HOME}/logs/fit.log",
+    benchmark:
+        f"{HOME}/benchmarks/fit.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
 rule tables:
     input:
         jobs.receipts("gather", "claims"),

@@ -11,6 +11,7 @@ from spikeflow.storage.superseded import shelves
 from spikeflow.sweep.desk import Desk
 from spikeflow.sweep.study import DESCRIPTION, UNFINISHED, described_sweep
 
+_TOPS = ("runs", "compare", "fits")
 _MIRRORS = ("", "logs", "benchmarks")  # the folders of a run lie below each
 
 
@@ -72,8 +73,8 @@ def _studies(results: Path) -> dict[Path, set[str]]:
 
 def _unused(results: Path, studies: dict[Path, set[str]]) -> Iterator[Path]:
     """The topmost folders that no study needs."""
-    used = {"runs", "compare"}.union(*studies.values())
-    for top in ("runs", "compare"):
+    used = set(_TOPS).union(*studies.values())
+    for top in _TOPS:
         for place, folders, _ in os.walk(results / top):
             above = os.path.relpath(place, results)
             for name in [name for name in sorted(folders) if f"{above}/{name}" not in used]:

@@ -21,12 +21,12 @@ from spikeflow.sweep.desk import read_json, read_work
 from spikeflow.sweep.ledger import Ledger, entry_for, state_of
 from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import folder_at
-from spikeflow.sweep.stages import stage_named
+from spikeflow.sweep.stages import FITTED, kind_of, stage_named
 from spikeflow.sweep.terms import TermsOf
 from spikeflow.sweep.units import Unit
 
 _PROGRESS_BYTES = 2048
-_MAY_USE_PANDAS = ("analyse", "import_network", "import_graph")
+_MAY_USE_PANDAS = ("analyse", "import_network", "import_graph", "fit")
 
 
 class _WithoutPandas:
@@ -44,6 +44,7 @@ def run(job: Job) -> None:
     if job.head["job"] not in _MAY_USE_PANDAS:
         sys.meta_path.insert(0, _WithoutPandas)
     worker, failed = _Worker(job), job.failed_before()
+    failed_before = bool(failed)  # a fit reads from many folders, and needs them all
     progress = job.desk.file(job.head["name"], "progress")
     # The folder in which the last attempt died goes last, in case it was the cause.
     suspect, done = read_json(progress).get("folder"), 0.0
@@ -53,7 +54,9 @@ def run(job: Job) -> None:
             text = json.dumps(now | {"shelf": str(job.shelf)}).ljust(_PROGRESS_BYTES)
             os.pwrite(report.fileno(), text.encode(), 0)
             done += seconds
-            if any(folder_at(folder, level) in failed for level in (NETWORK, RUN, GRAPH)):
+            if (failed_before and kind_of(folder) == FITTED) or any(
+                folder_at(folder, level) in failed for level in (NETWORK, RUN, GRAPH)
+            ):
                 continue
             if why := worker.do(folder):
                 failed[folder] = why
@@ -67,10 +70,11 @@ class _Worker:
 
     def __init__(self, job: Job) -> None:
         self._job, self._results, self._shelf = job, job.desk.results, job.shelf
-        self._stage = stage_named(job.head["stage"], job.head["config"]["measures"])
+        config = job.head["config"]
+        self._stage = stage_named(job.head["stage"], config["measures"])
         # Not from the order: the code or a user's file may have been edited since the plan.
         method = method_of(self._stage, job.desk.folder)
-        self._terms = TermsOf(self._stage, method, job.head["config"])
+        self._terms = TermsOf(self._stage, method, config, config.get("fits", {}))
         module, name = self._stage.code[0]
         self._compute = getattr(import_module(module), name)
         self._ledger, self._timings = Ledger(job.desk.folder), Timings(self._results)

@@ -20,7 +20,7 @@ def run(job: Job) -> None:
     stale = [
         path
         for path in (*job.home.glob("tables/*"), *job.home.glob("figures/*"))
-        if (is_other or path.stem.removesuffix("_summary") in outdated)
+        if (is_other or _stage_of(path.stem) in outdated)
         and not path.name.startswith(_OF_THE_MACHINE)
     ]
     if stale:
@@ -31,3 +31,7 @@ def run(job: Job) -> None:
     write_text(file, dumps(description, indent=1) + "\n")
     (job.home / UNFINISHED).unlink(missing_ok=True)
     job.finish_study_job([file])
+
+
+def _stage_of(stem: str) -> str:
+    return "fit" if stem.startswith("fit_") else stem.removesuffix("_summary")

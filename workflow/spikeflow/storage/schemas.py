@@ -93,3 +93,22 @@ COMPARISON = columns(
 )
 TIMINGS = columns(POINT, stage=TEXT, seconds=FLOAT, cpu_seconds=FLOAT, peak_mb=FLOAT)
 SCALING = columns(stage=TEXT, neurons=INT, threads=INT, cores=INT, seconds=FLOAT, per_second=FLOAT)
+
+# A fit's files hold one model on one atlas, and a study's tables hold all.
+_KS = columns(ks_degree=FLOAT, ks_clustering=FLOAT, ks_betweenness=FLOAT, ks_edge_length=FLOAT)
+_SCORE = columns(columns(edges=INT, observed_edges=INT), _KS, ks_energy=FLOAT)
+FITTED_GRAPH = columns(network=TEXT, group=TEXT, subject=TEXT)
+FIT_POINT = columns(columns(model=TEXT), AXIS_COLUMNS.remove(0), eta=FLOAT, gamma=FLOAT)
+FIT_SCORES = columns(columns(point=INT, replicate=INT, graph=INT), _SCORE)
+FIT = columns(FITTED_GRAPH, FIT_POINT, columns(seed=INT, replicate=INT), _SCORE)
+FIT_BEST = columns(
+    columns(FITTED_GRAPH, subjects=INT),
+    columns(FIT_POINT, at_edge=TEXT, enough_edges=BOOL, grid_ks_energy=FLOAT, fresh_runs=INT),
+    columns(ks_energy=FLOAT, ks_energy_low=FLOAT, ks_energy_high=FLOAT),
+    _KS,
+    holdout_ks_energy=FLOAT,
+    holdout_ks_energy_low=FLOAT,
+    holdout_ks_energy_high=FLOAT,
+    floor_ks_energy=FLOAT,
+)
+FIT_DISTRIBUTIONS = columns(group=TEXT, source=TEXT, statistic=TEXT, share=FLOAT, value=FLOAT)

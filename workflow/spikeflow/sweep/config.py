@@ -23,12 +23,23 @@ from spikeflow.basics.parameters import (
 )
 from spikeflow.basics.shapes import check_size
 from spikeflow.basics.values import known_keys
-from spikeflow.sweep.file_entries import parse_files
+from spikeflow.sweep.file_entries import add_members, parse_files
+from spikeflow.sweep.fit_entries import SPIKE_FLOW, parse_fits, parse_models
+from spikeflow.sweep.fits import Fit, fits_of, grid_points
 from spikeflow.sweep.own_measures import parse_measures
-from spikeflow.sweep.points import FIXED, UNSPOKEN, Point, compared_folder, folder_of, name_of
+from spikeflow.sweep.points import (
+    FIXED,
+    UNSPOKEN,
+    Point,
+    compared_folder,
+    folder_of,
+    grid_of,
+    name_of,
+)
 from spikeflow.sweep.resources import (
     Load,
     check_time,
+    fit_load,
     load_of_model,
     loads_of_files,
     run_load,
@@ -38,6 +49,8 @@ from spikeflow.sweep.resources import (
 from spikeflow.sweep.settings import (
     ANALYSES,
     COMPARE,
+    FIT,
+    FIT_MODELS,
     KEYS,
     MEASURES,
     NETWORKS,
@@ -46,6 +59,7 @@ from spikeflow.sweep.settings import (
     study_name,
 )
 from spikeflow.sweep.stages import Stage, stage_named
+from spikeflow.user_files.cohorts import Member
 
 _UNDRAWN = {"weight_mean": 0.0, "weight_sd": 1.0}
 
@@ -65,6 +79,13 @@ class Sweep:
         config = _axis_values(given)
         config |= {key.name: key.kind.one(key.name, given[key.name]) for key in SINGLE_VALUES}
         config |= {key.name: parse_files(key.name, given[key.name]) for key in (NETWORKS, COMPARE)}
+        config[FIT_MODELS.name] = parse_models(given[FIT_MODELS.name])
+        config[FIT.name] = parse_fits(given[FIT.name], config[COMPARE.name])
+        if SPIKE_FLOW in config[FIT_MODELS.name]:
+            atlases = (
+                Member(name, None, own["source"], name) for name, own in config["fit"].items()
+            )
+            add_members(config[NETWORKS.name], "fit: coordinates", atlases)
         analyses = given[ANALYSES.name]
         config[ANALYSES.name] = ANALYSES.kind.many(ANALYSES.name, analyses) if analyses else ()
         config[MEASURES.name] = parse_measures(given[MEASURES.name])
@@ -76,7 +97,8 @@ class Sweep:
     @classmethod
     def restore(cls, config: Mapping[str, Any]) -> "Sweep":
         """From a checked config that went through JSON, perhaps before some keys existed."""
-        given = {key.name: key.default for key in KEYS} | dict(config)
+        given = {key.name: key.default for key in KEYS}
+        given |= {FIT.name: {}, MEASURES.name: {}, **config}
         return cls(given | _axis_values(given))
 
     @property
@@ -91,6 +113,11 @@ class Sweep:
         measures = self.config[MEASURES.name]
         names = (*self.config[ANALYSES.name], *measures)
         return {name: stage_named(name, measures) for name in names}
+
+    @cached_property
+    def fits(self) -> dict[str, Fit]:
+        """Each model on each atlas, by its folder."""
+        return fits_of(self.config)
 
     @property
     def has_paper_point(self) -> bool:
@@ -124,8 +151,10 @@ class Sweep:
                     loads[RUN][run] = load
                     for graph in graphs:
                         loads[GRAPH][f"{run}/{graph}"] = load
-        for name, load in loads_of_files(self.config["compare"]).items():
-            loads[GRAPH][compared_folder(name)] = load
+        compared = loads_of_files(self.config["compare"])
+        loads[GRAPH] |= {compared_folder(name): load for name, load in compared.items()}
+        for folder, fit in self.fits.items():
+            loads[GRAPH][folder] = fit_load(fit, self.config["compare"], compared)
         return loads
 
     def only_points(self) -> dict[str, Any]:
@@ -134,11 +163,8 @@ class Sweep:
         return {key: self.config[key] for key in keys}
 
     def grid(self, axes: list[Axis]) -> Iterator[Point]:
-        """Every combination of these axes' values. One that does not apply adds none."""
-        deciders = [axis for axis in axes if any(axis.name in (a.only_if or ()) for a in axes)]
-        for decided in _combinations(deciders, self.config):
-            rest = [axis for axis in axes if axis not in deciders and axis.applies(decided)]
-            yield from (decided | point for point in _combinations(rest, self.config))
+        """Every combination of these axes' values."""
+        return grid_of(axes, self.config)
 
     def idle_axes(self) -> list[str]:
         """Those that were set, but apply to no point."""
@@ -148,6 +174,7 @@ class Sweep:
             used.update(network)
         for level in (RUN, GRAPH) if used else ():
             used.update(*self.grid(axes_of(level)))
+        used.update(*(point for fit in self.fits.values() for point in grid_points(fit)))
         defaults = _axis_values(DEFAULT)
         return [name for name in defaults if name not in used and config[name] != defaults[name]]
 
@@ -189,7 +216,8 @@ class Sweep:
         config = self.config
         if not (config["generate"] or config["networks"] or config["compare"]):
             raise InputError(
-                "generate: false leaves nothing to run; list your files in `networks` or `compare`"
+                "generate: false leaves nothing to run; list your files in `networks`, `compare` "
+                "or `fit`"
             )
         later = self.grid([axis for axis in AXES if axis.level > NETWORK])
         each = config["replicates"] * sum(1 for _ in islice(later, MAX_RUNS + 1))
@@ -201,6 +229,10 @@ class Sweep:
                 )
             if "radius" in network:
                 check_size(*size_arguments(network))
+        for fit in self.fits.values():
+            points = sum(1 for _ in islice(grid_points(fit), MAX_RUNS + 1))
+            if points * fit["replicates"] > MAX_RUNS:
+                raise InputError(f"fit_models: {fit['model']} has more than {MAX_RUNS:,} runs")
         self._check_time()
         for network in self._networks():
             if "radius" in network and charge * load_of_model(network).neurons > MAX_TOTAL_CHARGE:
@@ -213,12 +245,6 @@ class Sweep:
 def origin_of(entry: Mapping[str, Any]) -> str:
     """Whether the synapses of an entry of `networks` are wired by the model, or read."""
     return WIRED if entry.get("format") == "coordinates" else READ
-
-
-def _combinations(axes: list[Axis], config: Mapping[str, Any]) -> Iterator[Point]:
-    names = [axis.name for axis in axes]
-    for values in product(*(config[name] for name in names)):
-        yield dict(zip(names, values, strict=True))
 
 
 def _axis_values(given: Mapping[str, Any]) -> dict[str, Any]:

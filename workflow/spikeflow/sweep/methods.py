@@ -21,6 +21,7 @@ STUDY_JOBS = (
     "gather",
     "claims",
     "gather_analysis",
+    "gather_fit",
     "comparison",
     "draw",
     "draw_scaling",

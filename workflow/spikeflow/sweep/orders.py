@@ -22,7 +22,7 @@ from spikeflow.sweep.methods import EDITED, method_of, methods
 from spikeflow.sweep.plan import Batch, Plan
 from spikeflow.sweep.points import point_of
 from spikeflow.sweep.settings import SAMPLING
-from spikeflow.sweep.stages import COMPARED, CORE, SCALING, STAGES, Stage
+from spikeflow.sweep.stages import COMPARED, CORE, FIT, SCALING, STAGES, Stage
 from spikeflow.sweep.stillness import refuse_still_networks
 from spikeflow.sweep.study import DESCRIPTION, SWEEP, UNFINISHED, describe
 from spikeflow.sweep.survey import Survey
@@ -47,7 +47,7 @@ class Orders:
         self._description = describe(sweep, desk.folder)
         self._is_done: dict[str, bool] = {}
         self._survey = Survey(sweep, desk, tidy=will_run, say=say)
-        stages = [*CORE, *sweep.analyses.values()]
+        stages = [*CORE, *sweep.analyses.values(), FIT]
         for stage in stages:
             self._survey.add(stage)
         refuse_still_networks(sweep, self._survey.pending[STAGES["simulate"]])
@@ -132,6 +132,8 @@ class Orders:
     def _config_for(self, batch: Batch) -> dict[str, Any]:
         config = self._sweep.config
         part = {key: config[key] for key in (*SAMPLING, "checkpoint_seconds", "measures")}
+        if batch.stage is FIT:
+            part["fits"] = {folder: self._sweep.fits[folder] for folder, _ in batch.work}
         if key := ENTRIES.get(batch.stage.name):
             names = (point_of(folder)["network"] for folder, _ in batch.work)
             part[key] = {name: config[key][name] for name in names}

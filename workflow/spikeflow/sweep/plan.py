@@ -10,6 +10,7 @@ from spikeflow.basics.parameters import GRAPH, NETWORK, RUN
 from spikeflow.basics.sources import digest_of
 from spikeflow.sweep.batches import Venue, share_out
 from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.fits import units_before
 from spikeflow.sweep.points import folder_at
 from spikeflow.sweep.resources import (
     disk_bytes,
@@ -18,7 +19,7 @@ from spikeflow.sweep.resources import (
     seconds,
     simulation_seconds,
 )
-from spikeflow.sweep.stages import SCALING, Stage, kind_of, stages_before
+from spikeflow.sweep.stages import FIT, SCALING, Stage, kind_of, stages_before
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES
 
@@ -49,6 +50,7 @@ class Plan:
 
     def __init__(self, sweep: Sweep, survey: Survey, venue: Venue) -> None:
         self._config, self._survey, self.venue = sweep.config, survey, venue
+        self._fits = sweep.fits
         self.batches: dict[str, Batch] = {}
         self._job_of: dict[Stage, dict[str, str]] = {}
         of_load = cache(simulation_seconds)
@@ -62,13 +64,7 @@ class Plan:
         times = {folder: of_load(load) for folder, load in loads.items()}
         self._job_of[stage] = {}
         for own, folders in share_out(times, self._apart, self.venue):
-            after = sorted(
-                {
-                    self._job_of[each][folder_at(folder, each.level)]
-                    for folder in folders
-                    for each in stages_before(stage, kind_of(folder))
-                }
-            )
+            after = sorted({job for folder in folders for job in self._jobs_before(stage, folder)})
             place = own if own and len(own) <= _LONGEST else f"batches/{digest_of(folders, after)}"
             place = "machine" if stage is SCALING else place
             left = [folder for folder in folders if folder in pending]
@@ -84,6 +80,14 @@ class Plan:
             )
             self.batches[batch.name] = batch
             self._job_of[stage] |= dict.fromkeys(folders, batch.name)
+
+    def _jobs_before(self, stage: Stage, folder: str) -> list[str]:
+        if stage is FIT:
+            return [
+                self._job_of[each][place] for each, place, _ in units_before(self._fits[folder])
+            ]
+        before = stages_before(stage, kind_of(folder))
+        return [self._job_of[each][folder_at(folder, each.level)] for each in before]
 
     def jobs(self, *stages: Stage) -> list[str]:
         """The names of the stages' jobs."""
@@ -126,10 +130,14 @@ class Plan:
             return None
         pending, counts = self._survey.pending, []
         for level, noun in ((NETWORK, "network"), (RUN, "run"), (GRAPH, "graph")):
-            left = [pending[s] for s in stages if s.level == level and not s.is_analysis]
+            left = [
+                pending[s] for s in stages if s.level == level and not (s.is_analysis or s is FIT)
+            ]
             counts.append(as_count(len(set().union(*left)), noun))
         if analyses := sum(len(pending[stage]) for stage in stages if stage.is_analysis):
             counts.append(f"{as_count(analyses, 'result')} of analyses")
+        if FIT in stages and pending[FIT]:
+            counts.append(as_count(len(pending[FIT]), "fit"))
         files = sum(len(batch.work) * len(batch.stage.writes) for batch in batches)
         return (
             f"To do: {', '.join(counts[:-1])} and {counts[-1]}. Estimated: "

@@ -1,12 +1,14 @@
 """A point is a dict of parameters. Its folder spells them out, and seeds its random streams."""
 
 import hashlib
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import product
 from typing import Any
 from urllib.parse import quote, unquote
 
 from spikeflow.basics.paper import PAPER
-from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, RUN, axes_of
+from spikeflow.basics.parameters import AXES, GRAPH, NETWORK, RUN, Axis, axes_of
 from spikeflow.basics.values import spell
 
 Point = dict[str, Any]
@@ -19,6 +21,20 @@ _KINDS = {axis.name: axis.kind for axis in AXES}
 # One level of folders for each stage, so that later stages share the work of earlier ones.
 _KEYS = {level: [axis.name for axis in axes_of(level)] for level in range(NETWORK, GRAPH + 1)}
 _KEYS[NETWORK] = ["network", *_KEYS[NETWORK], "seed", "replicate"]
+
+
+def grid_of(axes: list[Axis], values: Mapping[str, Any]) -> Iterator[Point]:
+    """Every combination of these axes' values. One that does not apply to a point adds none."""
+    deciders = [axis.name for axis in axes if any(axis.name in (a.only_if or ()) for a in axes)]
+    for decided in combinations(deciders, values):
+        rest = [axis.name for axis in axes if axis.name not in deciders and axis.applies(decided)]
+        yield from (decided | point for point in combinations(rest, values))
+
+
+def combinations(names: list[str], values: Mapping[str, Any]) -> Iterator[Point]:
+    """Of the values that have these names."""
+    for each in product(*(values[name] for name in names)):
+        yield dict(zip(names, each, strict=True))
 
 
 def name_of(point: Point, level: int) -> str:
@@ -84,4 +100,4 @@ def _value(assignment: str) -> tuple[str, Any]:
     text = unquote(spelled.replace("~", "%"))
     if key in _KINDS:
         return key, _KINDS[key].one(key, text)
-    return key, text if key == "network" else int(text)
+    return key, int(text) if key in ("seed", "replicate") else text

@@ -10,6 +10,8 @@ from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS, MAX_RUN_DAYS, MAX_SWEEP_YEARS, MAX_SYNAPSES
 from spikeflow.basics.model import MAX_ITERATIONS_PER_CHARGE
 from spikeflow.basics.shapes import Law, expected_size, law_of
+from spikeflow.sweep.fit_entries import SPIKE_FLOW
+from spikeflow.sweep.fits import Fit, graphs_of, grid_points
 from spikeflow.sweep.points import Point
 from spikeflow.sweep.settings import precision_for
 from spikeflow.sweep.stages import STAGES, Stage
@@ -51,6 +53,7 @@ _COSTS = {
     "cores": _Cost(320, 45, 1.5, 0.05),
     "assortativity": _Cost(320, 45, 1.5, 0.05),
     "small_world": _Cost(450, 220, 20, 10, 0, 8),
+    "fit": _Cost(900, 0, 100, 0.7, 0, 8),
     "export": _Cost(400, 150, 3, 3, 190),
     "scaling": _Cost(700, 0, 20_000, 0),
 }
@@ -72,6 +75,8 @@ def seconds(stage: Stage, load: Load, config: Mapping[str, Any]) -> float:
         precision = precision_for(int(load.neurons), config)
         sources = min(load.neurons, 0.02 / precision**2) if precision else load.neurons
         total += _SECONDS_PER_SYNAPSE_AND_SOURCE * load.synapses * sources
+    if stage.name == "fit":
+        total += _SECONDS_PER_TRANSFER * load.transfers
     return simulation_seconds(load) if stage.name == "simulate" else total
 
 
@@ -145,6 +150,18 @@ def run_load(network: Load, point: Point) -> Load:
     transfers = min(iterations, _TRANSFERS_PER_CHARGE * charge + warmth * iterations)
     is_idle = point["iterations"] == 0 and point["charge_sd"] == 0
     return network._replace(transfers=transfers, is_idle=is_idle)
+
+
+def fit_load(fit: Fit, entries: Mapping[str, Any], loads: Mapping[str, Load]) -> Load:
+    """Its synapses are the edges of all graphs that it measures, and its transfers those of its
+    fresh runs. Observed graphs with the same `keep` share a model's graph."""
+    names, points = graphs_of(fit), list(grid_points(fit))
+    cuts = {entries[name].get("keep", name): loads[name] for name in names}.values()
+    fresh = fit["fresh_runs"] * min(len(names), len(points))
+    edges = (len(points) * fit["replicates"] + fresh) * sum(load.synapses for load in cuts)
+    one = loads[names[0]]
+    transfers = run_load(one, points[0]).transfers if fit["model"] == SPIKE_FLOW else 0
+    return Load(one.neurons, edges, fresh * transfers)
 
 
 def check_time(longest: float, folder: str, total: float) -> None:

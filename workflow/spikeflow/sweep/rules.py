@@ -24,7 +24,7 @@ from spikeflow.sweep.hooks import (
 )
 from spikeflow.sweep.monitor import follow, last_words
 from spikeflow.sweep.orders import Orders
-from spikeflow.sweep.stages import CORE, SCALING, STAGES, stage_named
+from spikeflow.sweep.stages import CORE, FIT, SCALING, STAGES, stage_named
 
 # Paths come from the environment, so that moving the installation reruns nothing.
 COMMAND = (
@@ -78,20 +78,21 @@ class Jobs:
 
     def order(self, job: str) -> Callable[[Any], str]:
         """The order of a job that writes tables or figures."""
-        return lambda wildcards: f"{JOBS}/{self._study_job(job, wildcards.get('analysis'))}.order"
+        return lambda wildcards: f"{JOBS}/{self._study_job(job, _stage(job, wildcards))}.order"
 
     def before(self, job: str) -> Callable[[Any], list[str]]:
         """The receipts that such a job waits for."""
-        return lambda wildcards: _receipts(self._after(job, wildcards.get("analysis")))
+        return lambda wildcards: _receipts(self._after(job, _stage(job, wildcards)))
 
     def receipts(self, *jobs: str) -> Callable[[Any], list[str]]:
-        """The receipts of such jobs, and of those that `analyses` and `compare` add."""
+        """The receipts of such jobs, and of those that `analyses`, `fit` and `compare` add."""
         config = self._sweep.config
         has_runs = config["generate"] or config["networks"]  # or else only `compare`
         skipped = () if self._sweep.has_paper_point else _OF_THE_PAPER
         own = [job for job in jobs if has_runs and job not in skipped]
         wanted: list[tuple[str, str | None]] = [(job, None) for job in own]
         wanted += [("gather_analysis", name) for name in self._sweep.analyses]
+        wanted += [("gather_fit", FIT.name)] if config["fit"] else []
         wanted += [("comparison", None)] if config["compare"] else []
         return lambda _: _receipts([self._study_job(*each) for each in wanted])
 
@@ -162,6 +163,11 @@ def busy_cores(wildcards: Any, threads: int) -> int:
 def root_of(receipt: str) -> Path:
     """The folder that has results/ in it, from a rule's output: a module may prefix both."""
     return Path(str(receipt).partition(JOBS)[0])
+
+
+def _stage(job: str, wildcards: Any) -> str | None:
+    """The optional stage that a job gathers."""
+    return FIT.name if job == "gather_fit" else wildcards.get("analysis")
 
 
 def _receipts(jobs: list[str]) -> list[str]:

@@ -28,6 +28,13 @@ MEASURES = Parameter(
 )
 NETWORKS = Parameter("networks", [], _FILES, "your own networks, to simulate on")
 COMPARE = Parameter("compare", [], _FILES, "your own graphs, to measure beside the model")
+FIT = Parameter("fit", [], _FILES, "observed graphs with their `coordinates`, to fit the model to")
+FIT_MODELS = Parameter(
+    "fit_models",
+    {},
+    Kind("a list of models, or a mapping from some to their grids"),
+    "by default spike_flow, thinned, spatial and matching are all fitted",
+)
 STUDY = Parameter(
     "study",
     None,
@@ -51,11 +58,12 @@ SINGLE_VALUES = (
         "true keeps a point's network and weights, so that replicates vary only the dynamics",
     ),
     Parameter("generate", True, YES_OR_NO, "false runs only your own files"),
+    Parameter("fresh_runs", 10, whole(2, 1000), "new runs that score the best point of a fit"),
     EXACT_PATHS_UP_TO,
     PATH_PRECISION,
     Parameter("checkpoint_seconds", 60, FROM_ZERO, "how often a simulation saves its state"),
 )
-KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, MEASURES, NETWORKS, COMPARE, STUDY)
+KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, MEASURES, NETWORKS, COMPARE, FIT, FIT_MODELS, STUDY)
 
 
 def study_name(given: Any) -> str | None:

@@ -17,6 +17,7 @@ from spikeflow.sweep.signatures import GRAPHS, Signature, signature_in
 
 # The kinds of folder, by how their names begin.
 MODEL, IMPORTED, COMPARED, TIMED = "runs/geometry=", "runs/network=", "compare/", "scaling/"
+FITTED = "fits/"
 SCALING_FOLDER = f"{TIMED}radius=10+alpha=-2.5+seed=1"
 ANALYSE = ("spikeflow.jobs.analyse", "compute")
 OWN_MEASURE = ("spikeflow.jobs.own_measure", "measure_with")
@@ -136,8 +137,10 @@ EXPORT = Stage(
     _simulated("graph", "neurons", "synapses", "flow", "charges"),
     ("graph.graphml",),
 )
+# The files that it reads lie in many folders, which sweep/fits.py lists.
+FIT = Stage("fit", GRAPH, {FITTED: ()}, ("fit_scores", "fit_best", "fit_distributions"))
 SCALING = Stage("scaling", GRAPH, {TIMED: ()}, ("scaling",))
-STAGES = {stage.name: stage for stage in (*CORE, *ANALYSES, EXPORT, SCALING)}
+STAGES = {stage.name: stage for stage in (*CORE, *ANALYSES, FIT, EXPORT, SCALING)}
 
 
 def stage_named(name: str, measures: Mapping[str, str]) -> Stage:
@@ -151,8 +154,8 @@ def _measure(name: str, file: str) -> Stage:
 
 
 def kind_of(folder: str) -> str:
-    """MODEL, IMPORTED, COMPARED or TIMED."""
-    for kind in (MODEL, IMPORTED, COMPARED):
+    """MODEL, IMPORTED, COMPARED, FITTED or TIMED."""
+    for kind in (MODEL, IMPORTED, COMPARED, FITTED):
         if folder.startswith(kind):
             return kind
     return TIMED

@@ -12,7 +12,7 @@ from spikeflow.sweep.file_entries import files_of
 from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import UNSPOKEN
 from spikeflow.sweep.settings import SAMPLING
-from spikeflow.sweep.stages import CORE
+from spikeflow.sweep.stages import CORE, FIT
 from spikeflow.sweep.terms import ENTRIES, users_digest
 
 DESCRIPTION = "study.json"
@@ -35,6 +35,9 @@ def describe(sweep: Sweep, cache_folder: Path) -> dict[str, Any]:
     }
     whole = digest_of(points, config["compare"], [config[key] for key in SAMPLING], files, core)
     numbers = {SWEEP: whole} | {name: digest_of(whole, each) for name, each in analyses.items()}
+    if sweep.fits:
+        analyses[FIT.name] = method_of(FIT, cache_folder)
+        numbers[FIT.name] = digest_of(whole, analyses[FIT.name], list(sweep.fits))
     return dict(
         strict(
             {

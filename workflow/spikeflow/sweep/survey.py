@@ -6,11 +6,12 @@ from collections.abc import Callable
 from spikeflow.basics.errors import DamagedFile
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk
+from spikeflow.sweep.fits import units_before
 from spikeflow.sweep.ledger import Ledger, entry_for, state_of
 from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import folder_at
 from spikeflow.sweep.resources import Load
-from spikeflow.sweep.stages import SCALING, SCALING_FOLDER, Stage, kind_of, stages_before
+from spikeflow.sweep.stages import FIT, SCALING, SCALING_FOLDER, Stage, kind_of, stages_before
 from spikeflow.sweep.terms import Terms, TermsOf
 
 _EXAMINE_FOR = 60  # seconds; what is left then is examined by the jobs, side by side
@@ -34,20 +35,25 @@ class Survey:
         kinds, results = tuple(stage.reads), str(self._desk.results)
         self.loads[stage] = {f: load for f, load in level.items() if f.startswith(kinds)}
         self.pending[stage] = pending = set()
-        terms = TermsOf(stage, method_of(stage, self._desk.folder), self._sweep.config)
+        terms = TermsOf(
+            stage, method_of(stage, self._desk.folder), self._sweep.config, self._sweep.fits
+        )
         before = {
             kind: [(each.level, self.pending[each]) for each in stages_before(stage, kind)]
             for kind in kinds
         }
         for folder in self.loads[stage]:
             waits = any(f and folder_at(folder, at) in f for at, f in before[kind_of(folder)])
+            if stage is FIT:
+                read = units_before(self._sweep.fits[folder])
+                waits = any(place in self.pending[each] for each, place, _ in read)
             if waits or not self._is_current(stage, results, folder, terms(folder)):
                 pending.add(folder)
 
     def _is_current(self, stage: Stage, results: str, folder: str, terms: Terms) -> bool:
         try:
             outputs = state_of(stage.outputs(results, folder).values())
-            inputs = state_of(stage.inputs(results, folder).values())
+            inputs = state_of(terms.inputs(stage, results, folder).values())
         except FileNotFoundError:
             return False
         entry = entry_for(terms.digest, folder, inputs, outputs)

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from spikeflow.basics.sources import digest_of, file_digest
 from spikeflow.sweep.file_entries import files_of, read_options
+from spikeflow.sweep.fits import Fit, units_before
 from spikeflow.sweep.points import UNSPOKEN, point_of
 from spikeflow.sweep.settings import SAMPLING
-from spikeflow.sweep.stages import Stage
+from spikeflow.sweep.stages import FIT, Stage, file_name
 
 # The config key that lists the files of each stage that reads a user's.
 ENTRIES = {"import_network": "networks", "import_graph": "compare"}
@@ -21,17 +22,32 @@ class Terms(NamedTuple):
     settings: dict[str, Any]
     digest: str
 
+    def inputs(self, stage: Stage, results: str, folder: str) -> dict[str, str]:
+        """The paths of all that the unit may read. A fit's are named with their folders."""
+        if stage is not FIT:
+            return stage.inputs(results, folder)
+        return {
+            f"{place}/{stem}": f"{results}/{place}/{file_name(stem)}"
+            for _, place, stems in units_before(self.settings["source"])
+            for stem in stems
+        }
+
 
 class TermsOf:
     """The terms of each unit of a stage."""
 
-    def __init__(self, stage: Stage, method: str, config: Mapping[str, Any]) -> None:
-        self._stage, self._method, self._entries = stage, method, None
+    def __init__(
+        self, stage: Stage, method: str, config: Mapping[str, Any], fits: Mapping[str, Fit]
+    ) -> None:
+        self._stage, self._method, self._entries, self._fits = stage, method, None, fits
         if stage.name in ENTRIES:
             self._entries = config[ENTRIES[stage.name]]
         self._shared = self._terms({key: config[key] for key in SAMPLING if stage.samples_paths})
 
     def __call__(self, folder: str) -> Terms:
+        if self._stage is FIT:
+            fit = self._fits[folder]
+            return self._terms({"source": fit, "sha256": users_digest(fit["source"]["file"])})
         if self._entries is None:
             return self._shared
         entry = self._entries[point_of(folder)["network"]]

@@ -31,7 +31,7 @@ class Unit:
 
     def __init__(self, results: Path, stage: Stage, folder: str, terms: Terms) -> None:
         self.results, self.stage, self.folder, self.terms = results, stage, folder, terms
-        self.inputs = stage.inputs(str(results), folder)
+        self.inputs = terms.inputs(stage, str(results), folder)
         self.outputs = stage.outputs(str(results), folder)
         self.damaged: list[str] = []
 

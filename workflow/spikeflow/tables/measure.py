@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from scipy.special import stdtrit
 
 from spikeflow.basics.arrow import FLOAT, TEXT, columns
 from spikeflow.basics.errors import InputError
 from spikeflow.storage.schemas import AXIS_COLUMNS, POINT, SUMMARY
+from spikeflow.tables.intervals import half_width
 
 _STATISTICS = ["measure", "replicates", "mean", "sd", "ci_low", "ci_high"]
 
@@ -37,9 +37,9 @@ def measure_summary(table: pa.Table) -> pa.Table:
     row = frame.groupby(keys, dropna=False, sort=False).ngroup()
     each = frame[numbers].groupby([row, frame.replicate.fillna(0)]).mean().groupby(level=0)
     count, mean, sd = (s.to_numpy().ravel() for s in (each.count(), each.mean(), each.std()))
-    half_width = stdtrit(count - 1, 0.975) * sd / np.sqrt(count)
+    half = half_width(sd, count)
     firsts = np.unique(row, return_index=True)[1]
-    values = [np.tile(numbers, len(firsts)), count, mean, sd, mean - half_width, mean + half_width]
+    values = [np.tile(numbers, len(firsts)), count, mean, sd, mean - half, mean + half]
     statistics = pa.Table.from_pandas(
         pd.DataFrame(dict(zip(_STATISTICS, values, strict=True))),
         columns(**{name: SUMMARY.field(name).type for name in _STATISTICS}),

@@ -23,6 +23,7 @@ class Member(NamedTuple):
     name: str  # distinct within the entry
     subject: str | None  # None unless the entry is a glob, a list or a stack
     options: dict[str, Any]  # the arguments of `read_network`, with `file`
+    group: str  # the name without the subject
 
 
 def expand(entry: Any, where: str) -> list[Member]:
@@ -48,7 +49,8 @@ def expand(entry: Any, where: str) -> list[Member]:
         stem = title or (None if is_cohort else unpacked_name(files[0]).stem)
         level = f"{swept}{spell(options[swept])}" if len(levels) > 1 else None
         name = "-".join(str(part) for part in (stem, subject, level) if part)
-        members.append(Member(name, subject, options | own))
+        group = "-".join(str(part) for part in (stem or "group", level) if part)
+        members.append(Member(name, subject, options | own, group))
     return members
 
 

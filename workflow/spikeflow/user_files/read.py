@@ -98,6 +98,14 @@ def read_network(
     return replace(network, reading=summary)
 
 
+def read_positions(file: str | Path, **options: Any) -> np.ndarray:
+    """The x, y and z of each region in a file, in the order in which `read_network` wires them."""
+    path = Path(file).expanduser()
+    reading = Reading(**checked_options(options | {"format": "coordinates"}, str(path)))
+    with blaming(path):
+        return _in_space(_neurons(path, reading)[1])
+
+
 def _neurons(path: Path, reading: Reading) -> tuple[list[str], np.ndarray]:
     for option in _ONLY_FOR_GRAPHS:
         if getattr(reading, option) is not None:
