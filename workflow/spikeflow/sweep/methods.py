@@ -12,7 +12,7 @@ from pathlib import Path
 from spikeflow.basics.code_digest import EVERYTHING, code_digest, numbers_digest
 from spikeflow.basics.sources import file_digest, file_of, package_digest
 from spikeflow.storage.atomic import write_text
-from spikeflow.sweep.stages import ANALYSE, OWN_MEASURE, STAGES, Stage
+from spikeflow.sweep.stages import ANALYSE, ANALYSES, OWN_MEASURE, STAGES, Stage
 
 PINS = Path(__file__).with_name("methods.json")
 EDITED = "+edit."
@@ -74,7 +74,7 @@ def pin() -> list[str]:
 
 def _presenters() -> list[tuple[str, str]]:
     """The modules that make the analyses' tables and figures, which are imported by name."""
-    names = [*STAGES, "measure"]
+    names = [*(stage.name for stage in ANALYSES), "measure"]
     modules = [f"spikeflow.{kind}.{name}" for kind in ("tables", "figures") for name in names]
     return [(module, EVERYTHING) for module in modules if file_of(module).exists()]
 
