@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from conftest import ROOT
 from spikeflow.basics.errors import InputError
-from spikeflow.basics.parameters import NETWORK
+from spikeflow.basics.parameters import GRAPH, NETWORK
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
 from spikeflow.sweep.points import folder_of, point_of
@@ -29,6 +29,12 @@ from spikeflow.sweep.settings import KEYS
         ("beta", ["inf", math.inf, ".INF", 1], (1, math.inf)),
         ("iterations", ["1e9", 1e9, "Frozen", "9007199254740993"], (10**9, 2**53 + 1, "frozen")),
         ("weight-sd", "1e-3", (0.001,)),
+        ("beta", [0, "0.1..100:log7"], (0, 0.1, 0.316, 1, 3.16, 10, 31.6, 100)),
+        ("alpha", "-8 .. -2 : LOG 3", (-8, -4, -2)),
+        ("radius", "1..1.002:log3", (1, 1.001, 1.002)),
+        ("charge", "1..10:log12", (1, 2, 3, 4, 5, 7, 8, 10)),
+        ("keep", [None, "None", 0.1], (0.1, None)),
+        ("neuron_count", ["Poisson", "1e3"], (1000, None)),
     ],
 )
 def test_values_lists_and_ranges(key, typed, values):
@@ -47,6 +53,10 @@ def test_values_lists_and_ranges(key, typed, values):
         ({"radius": "30..5"}, "backwards; write 5..30"),
         ({"radius": "5..30:0"}, "step above 0"),
         ({"radius": "1..1e9"}, "more than 100,000 values"),
+        ({"beta": "0..10:log5"}, "cannot reach 0"),
+        ({"beta": "1..10:log"}, "log9 for 9 log-spaced"),
+        ({"keep": 10}, "keep: 10 is not allowed"),
+        ({"radius": 99, "law": "exponential", "decay_length": 99}, "decay_length 99 .* limits"),
         ({"radius": "7,5"}, "decimal as 7.5"),
         ({"radius": "5-30"}, "range as 5..30"),
         ({"alpha": "—2.5"}, "U\\+2014"),
@@ -134,3 +144,39 @@ def test_scale_multiplies_only_coordinates_and_its_default_is_in_no_folder(tmp_p
 def test_a_study_has_one_folder_however_its_name_was_typed():
     typed = ("Zo\u00eb 2", " Zoe\u0308\u00a02")
     assert {Sweep.parse({"study": name}).home for name in typed} == {"results/studies/Zo\u00eb 2"}
+
+
+def test_an_axis_multiplies_only_the_points_that_it_applies_to():
+    config = {"radius": 1, "alpha": [-2, -3], "decay_length": [1, 2, 3], "density": [5, 10]}
+    assert len(list(Sweep.parse(config).points())) == 2 * 2
+    assert Sweep.parse(config).idle_axes() == ["decay_length"]
+    config |= {"law": ["power", "exponential"], "neuron_count": ["poisson", 9]}
+    sweep = Sweep.parse(config | {"threshold": [1, 2], "keep": ["none", 0.1]})
+    folders = [folder_of(point) for point in sweep.points()]
+    assert len(set(folders)) == len(folders) == (2 + 3) * (2 + 1) * (2 + 1)
+    assert not sweep.idle_axes() and folders[0] == (
+        "runs/geometry=sphere+radius=1+law=exponential+neuron_count=9+weight_sd=1+seed=1+"
+        "replicate=0/charge=500+charge_sd=0+beta=100+iterations=frozen/keep=0.1"
+    )
+
+
+def test_a_fixed_network_has_all_the_replicates():
+    sweep = Sweep.parse({"radius": 1, "alpha": -3, "replicates": 3, "fixed_network": True})
+    folders = [folder_of(point) for point in sweep.points()]
+    assert list(sweep.loads[GRAPH]) == folders and len(sweep.loads[NETWORK]) == 1
+    assert [point_of(folder)["replicate"] for folder in folders] == [0, 1, 2]
+    assert folders[0] == folder_of(next(Sweep.parse({"radius": 1, "alpha": -3}).points()))
+
+
+@pytest.mark.parametrize(
+    ("config", "has_one"),
+    [
+        ({"radius": [3, 5], "beta": [1, 100], "keep": [0.1, None]}, True),
+        ({"radius": 3}, False),
+        ({"law": "exponential"}, False),
+        ({"neuron_count": 100}, False),
+        ({"threshold": 2}, False),
+    ],
+)
+def test_which_sweeps_have_a_point_of_the_paper(config, has_one):
+    assert Sweep.parse(config).has_paper_point == has_one

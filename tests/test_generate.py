@@ -39,12 +39,14 @@ GEOMETRIES = {
 }
 
 
-def assert_eq1(networks, alpha):
+def assert_eq1(networks, alpha, decay_length=None):
     bins = np.concatenate([[0], np.geomspace(1, 200, 30)])
     found, expected, variance = np.zeros((3, len(bins) - 1))
     for network in networks:
         distance = pdist(network.positions)
         chance = np.minimum(1, distance**alpha)
+        if decay_length:
+            chance = np.minimum(1, np.exp(-(distance - 1) / decay_length))
         upper = sp.triu(network.weights)
         found += np.histogram(
             norm(network.positions[upper.row] - network.positions[upper.col]), bins
@@ -75,6 +77,43 @@ def test_the_far_tail(alpha):
     networks = [sf.generate(20, alpha, density=0.6, seed=seed) for seed in range(8)]
     expected = assert_eq1(networks, alpha)
     assert expected[expected > 0][-1] > 5  # so a cut-off would show
+
+
+@pytest.mark.parametrize(
+    ("geometry", "radius", "decay_length"), [("sphere", 15, 5), ("ball", 4, 0.6), ("circle", 60, 9)]
+)
+def test_the_exponential_law_and_its_size(geometry, radius, decay_length):
+    model = {"law": "exponential", "decay_length": decay_length, "geometry": geometry}
+    networks = [sf.generate(radius, **model, neuron_count=1500, seed=seed) for seed in range(4)]
+    assert {len(network.positions) for network in networks} == {1500}
+    expected = assert_eq1(networks, 0, decay_length)
+    assert geometry != "sphere" or expected[expected > 0][-1] > 5  # so a cut-off would show
+    estimate = 4 * expected_size(geometry, radius, Law(0, decay_length), 0, 1500).synapses
+    assert 0.98 < estimate / expected.sum() < (2 if geometry == "ball" else 1.02)
+
+
+def test_the_exponential_law_reaches_its_rarest_synapses():
+    """Two clumps 15 decay lengths apart: a chance of 3e-7 for each of 4 million pairs."""
+    line = np.concatenate([np.zeros(2000), np.full(2000, 16)])[:, None]
+    across = 0
+    for seed in range(8):
+        upper = sf.wire(line, law="exponential", seed=seed).upper
+        across += np.count_nonzero(upper.neighbour[: upper.start[2000]] >= 2000)
+    assert stats.poisson(8 * 4e6 * np.exp(-15)).ppf(0.005) <= across <= 20
+
+
+def test_the_size_limit_follows_the_law():
+    model = {"radius": 100, "law": "exponential"}
+    with pytest.raises(ValueError, match=r"decay_length 50 .* about 1.3e\+06 neurons and 1.*e\+10"):
+        sf.generate(**model, decay_length=50)
+    with pytest.raises(ValueError, match=r"neuron_count 100000 .* 5e\+09 synapses"):
+        sf.generate(0.1, neuron_count=100_000)
+
+
+def test_the_mean_shifts_the_same_weights():
+    plain, shifted = (sf.generate(2, weight_mean=mean, weight_sd=2) for mean in (0, -0.3))
+    assert shifted.upper_weights - plain.upper_weights == pytest.approx(-0.3, abs=1e-5)
+    assert set(sf.generate(1, weight_mean=-1, weight_sd=0).upper_weights) == {-1}
 
 
 def test_size_estimate_is_the_spheres_closed_form():

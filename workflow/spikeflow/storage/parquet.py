@@ -23,9 +23,9 @@ _KEY = b"spikeflow"
 _WORTH_COMPRESSING = 2048  # bytes
 # Consecutive synapses have close ends, and the low bytes of a weight are zero.
 _ENCODINGS = {
-    "source": "DELTA_BINARY_PACKED",
-    "target": "DELTA_BINARY_PACKED",
-    "weight": "BYTE_STREAM_SPLIT",
+    pa.field("source", pa.int32()): "DELTA_BINARY_PACKED",
+    pa.field("target", pa.int32()): "DELTA_BINARY_PACKED",
+    pa.field("weight", pa.float64()): "BYTE_STREAM_SPLIT",
 }
 
 
@@ -53,7 +53,7 @@ def write_parts(
             use_dictionary=False,
             write_statistics=False,
             write_page_checksum=True,
-            column_encoding={name: how for name, how in _ENCODINGS.items() if name in schema.names},
+            column_encoding={field.name: _ENCODINGS[field] for field in schema if field in _ENCODINGS},
         ) as writer,
     ):
         for part in parts:
