@@ -128,6 +128,8 @@ def _degrees(table: pd.DataFrame) -> Drawing:
         draw=_draw_support,
     )
     rows = _with_tails(table[table.quantity != "final_charge"])
+    if len(table) and table.replicate.isna().all():  # observed graphs have no charge
+        return rows, panels[:1], _BY_THRESHOLD
     return rows, [*panels, support], _BY_THRESHOLD
 
 

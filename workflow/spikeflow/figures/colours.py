@@ -1,6 +1,7 @@
 """One colour for one thing. It follows from the whole sweep, and so is alike in every figure."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from itertools import cycle
 from typing import Any
 
@@ -21,6 +22,9 @@ _RAMPS = {
     "alpha": ("#0173b2", "#7b5ea7", "#d55e00"),
     "radius": ("#4b0a5e", "#4a3aa8", "#2a6f9e", "#17877f", "#5fb84f", "#f0c000", "#b8860b"),
     "threshold": ("#3b0f70", "#c0397a", "#f5a142"),
+    "keep": ("#08306b", "#2b8cbe", "#74c476"),
+    "decay_length": ("#00441b", "#41ab5d", "#c2b200"),
+    "neuron_count": ("#67000d", "#e3452f", "#f4a6c0"),
 }
 _MARKERS = "os^Dv<P"
 _NETWORKS = [
@@ -29,12 +33,28 @@ _NETWORKS = [
         ("#029e73", "#cc78bc", "#56b4e9", "#7a4b22", "#ff8c69", "#8f9a27"), "p*d>h8", strict=True
     )
 ]
-_MEASURED = [
+MEASURED = [
     {"color": colour, "marker": marker, "markersize": 5.5}
     for colour, marker in zip(
-        ("#000000", "#b2003c", "#8c8c8c", "#006b6b", "#2b2bd9"), "*dp>h", strict=True
+        [
+            "#000000",
+            "#b2003c",
+            "#8c8c8c",
+            "#006b6b",
+            "#2b2bd9",
+            "#a6761d",
+            "#e7298a",
+            "#1b9e3c",
+            "#00a5c8",
+            "#5c3317",
+            "#9a8f00",
+            "#ff7f7f",
+        ],
+        "*dp>hXP<8Hvd",
+        strict=True,
     )
 ]
+_MOST_UNGROUPED = 6
 
 
 class Colours:
@@ -44,7 +64,7 @@ class Colours:
         self._runs = runs
         self._positions: dict[str, pd.Series] = {}
         self.networks = _named(ordered_values(runs, "network"), _NETWORKS, "{}", "your {} networks")
-        self.measured = _named(sorted(measured), _MEASURED, "{} (measured)", "{} measured graphs")
+        self.measured = _named(sorted(measured), MEASURED, "{} (measured)", "{} measured graphs")
 
     def of_value(self, axis: str, value: Any) -> Look:
         """The look of one value of a parameter."""
@@ -74,18 +94,34 @@ class Colours:
 
 
 def _named(names: list[str], looks: list[Any], one: str, group: str) -> dict[str, tuple[str, Look]]:
-    """Each name's label and look. Names that outnumber the looks share one, as a group for each
-    value of their files' `keep` or `threshold`."""
-    if len(names) > len(looks):
-        groups: dict[str | None, list[str]] = {}
-        for name in names:
-            groups.setdefault(level_in(name), []).append(name)
-        named: dict[str, tuple[str, Look]] = {}
-        for (level, members), look in zip(groups.items(), cycle(looks)):
-            label = group.format(f"{len(members):,}") + (f", {level}" if level else "")
-            named |= dict.fromkeys(members, (label if members[1:] else one.format(*members), look))
-        return named
-    return {name: (one.format(name), look) for name, look in zip(names, looks, strict=False)}
+    """Each name's label and look. Names that outnumber the looks share one: a cohort is a group at
+    each value of its `keep` or `threshold`, and if there are still too many, all cohorts are."""
+    groups = [[name] for name in names]
+    if len(names) > min(len(looks), _MOST_UNGROUPED):
+        groups = _grouped(names, lambda name: (_cohort(name), level_in(name)))
+    if len(groups) > len(looks):
+        groups = _grouped(names, level_in)
+    are_several = len({_cohort(members[0]) for members in groups}) > 1
+    named: dict[str, tuple[str, Look]] = {}
+    for members, look in zip(groups, cycle(looks)):
+        cohorts, level = set(map(_cohort, members)), level_in(members[0])
+        label = group.format(f"{len(members):,}") + (f", {level}" if level else "")
+        if are_several and len(cohorts) == 1 and (cohort := cohorts.pop()):
+            label = f"{cohort}: {label}"
+        named |= dict.fromkeys(members, (label if members[1:] else one.format(*members), look))
+    return named
+
+
+def _grouped(names: list[str], key: Callable[[str], Any]) -> list[list[str]]:
+    groups: dict[Any, list[str]] = {}
+    for name in names:
+        groups.setdefault(key(name), []).append(name)
+    return list(groups.values())
+
+
+def _cohort(name: str) -> str:
+    """A name up to its subject, which is taken to be the first later part that has a digit."""
+    return "" if name.partition("-")[0].isdecimal() else re.sub(r"-[^-]*\d.*", "", name)
 
 
 def _ramp(axis: str) -> Colormap:

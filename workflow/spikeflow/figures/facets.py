@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from spikeflow.figures.parameters import evenly_chosen, ordered_values
+from spikeflow.figures.parameters import AXIS, evenly_chosen, ordered_values
 
 
 def keeping(graphs: pd.DataFrame, name: str, values: list[Any]) -> pd.DataFrame:
@@ -24,15 +24,15 @@ def within(graphs: pd.DataFrame, facet: dict[str, Any]) -> np.ndarray:
 def few_facets(
     graphs: pd.DataFrame, faceted: list[str], most: int
 ) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-    """Take values from the parameter that has most, until the facets fit. The column `home`,
-    which tells users' networks apart, loses its values last."""
+    """Take values from the parameter that has most, until the facets fit. Columns that are no
+    parameter, such as the one that tells users' networks apart, lose their values last."""
     combinations = graphs[faceted].drop_duplicates()
     counts = {name: min(combinations[name].nunique(), most) for name in faceted}
     while True:
         kept = combinations
         for name, count in counts.items():
             kept = keeping(kept, name, evenly_chosen(ordered_values(kept, name), count))
-        name = max(faceted[::-1], key=lambda n: min(counts[n], 1.5) if n == "home" else counts[n])
+        name = max(faceted[::-1], key=lambda n: counts[n] if n in AXIS else min(counts[n], 1.5))
         # Finding the facets takes quadratic time, so it waits until there is hope.
         if counts[name] <= 1 or len(kept) <= 4 * most:
             facets = _facets(kept)

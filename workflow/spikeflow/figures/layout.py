@@ -5,7 +5,7 @@ users' networks: nothing else is ever averaged.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,9 +15,14 @@ from spikeflow.figures.facets import few_facets, keeping, within
 from spikeflow.figures.graphs import ENDINGS, endings_note, graphs_of, numbered
 from spikeflow.figures.parameters import (
     AXIS,
+    STATED,
+    alternatives,
     describe,
+    family,
+    is_mixed,
     left_out,
     ordered_values,
+    symbol,
     varying_axes,
 )
 from spikeflow.figures.style import INK, Look
@@ -31,11 +36,18 @@ _MODEL, _YOURS = " model", " your networks"
 class Style:
     """What a figure asks of its layout."""
 
-    colour: Sequence[str] = ("alpha",)  # the parameters that it would rather colour by
-    along: str | None = None  # the parameter that changes along x
+    colour: Sequence[str] | None = ("alpha",)  # those it would rather colour by; None for no colour
+    along: str | tuple[str, ...] = ()  # the parameters that change within a panel
     beside: bool = False  # users' networks share the model's panels
     sized: bool = False  # the legend gives the number of neurons
-    stated: Sequence[str] = ("radius", "alpha")  # named in the title if they do not vary
+    stated: Sequence[str] = STATED  # named in the title if they do not vary
+    most_facets: int = 12
+    among_others: bool = False  # more will be drawn, so the legend must name the model
+
+    @property
+    def within_panel(self) -> tuple[str, ...]:
+        """`along`, however it was given."""
+        return (self.along,) if isinstance(self.along, str) else self.along or ()
 
 
 @dataclass(frozen=True)
@@ -43,11 +55,35 @@ class Layout:
     """Rows gain `graph_id`, `series_id` (a key of `looks`), `grouped` and the ENDINGS."""
 
     facets: list[tuple[str, pd.DataFrame]]  # titles and rows
+    graphs: pd.DataFrame  # by `graph_id`
     looks: dict[int, Look]
     labels: dict[int, str]
     colour_axis: str | None
     title: str
-    notes: list[str]
+    constant: list[str]  # the parameters that the title may state
+    left_out: str
+
+    @property
+    def notes(self) -> list[str]:
+        """What is not shown, and how the runs ended."""
+        return [self.left_out, endings_note(self.graphs)]
+
+    def pages(self) -> list["Layout"]:
+        """A layout for each facet, whose title joins the figure's."""
+        pages = []
+        for title, rows in self.facets:
+            graphs = self.graphs[self.graphs.index.isin(rows.graph_id)]
+            present = set(graphs.series_id)
+            pages.append(
+                replace(
+                    self,
+                    facets=[("", rows)],
+                    graphs=graphs,
+                    labels={s: label for s, label in self.labels.items() if s in present},
+                    title="; ".join(filter(None, [title, _title(graphs, self.constant)])),
+                )
+            )
+        return pages
 
 
 def lay_out(
@@ -62,32 +98,33 @@ def lay_out(
     is_measured = every.replicate.isna() & every.network.notna()
     colours = Colours(runs, list(every.network[is_measured].unique()))
     every = _with_sources(every, is_measured, colours)
-    varying = [axis for axis in varying_axes(every) if axis != style.along]
+    varying = [axis for axis in varying_axes(every) if axis not in style.within_panel]
     beside = style.beside and every.source[~is_measured].nunique(dropna=False) > 1
-    colour_axis = _colour_axis(every, varying, style, beside)
-    graphs = every.assign(home=_homes(every, is_measured, colour_axis, beside))
-    if colour_axis:
-        distinct = colours.most_distinct(colour_axis, ordered_values(graphs, colour_axis))
-        graphs = keeping(graphs, colour_axis, distinct)
-    faceted = ["home", *(axis for axis in varying if axis != colour_axis)]
-    graphs, facets = few_facets(graphs, faceted, most_facets)
+    coloured = _coloured_axes(every, varying, style, beside)
+    graphs = every.assign(home=_homes(every, is_measured, coloured, style, beside))
+    for axis in coloured:
+        graphs = keeping(graphs, axis, colours.most_distinct(axis, ordered_values(graphs, axis)))
+    faceted = ["home", *(axis for axis in varying if axis not in coloured)]
+    variants = _variants(graphs, faceted[1:])
+    graphs, facets = few_facets(
+        graphs.assign(**variants), [*faceted, *variants], min(most_facets, style.most_facets)
+    )
 
     chosen = left_out(every if whole is None else whole, graphs)
-    if (count := every.source.nunique()) > graphs.source.nunique():
-        chosen.append(f"{graphs.source.nunique()} of your {count} networks")
+    if every.source.nunique() > graphs.source.nunique():
+        chosen.append(f"{graphs.network.nunique()} of your {every.network.nunique()} networks")
     graphs, first = _few_rows(graphs, np.bincount(graph_of_row, minlength=len(every)))
     if first:
         chosen.append(f"the first {first:,} graphs of each series")
-    note = f"Shown: {'; '.join(chosen)}. The table has the rest." if chosen else ""
 
-    graphs, looks, labels = _with_series(graphs, colours, colour_axis, style.along)
+    graphs, looks, labels = _with_series(graphs, colours, coloured, style)
     is_shown = np.isin(graph_of_row, graphs.index)
     of_row = graphs[["series_id", "grouped", *ENDINGS]].loc[graph_of_row[is_shown]]
     rows = table[is_shown].drop(columns=["network"]).reset_index(drop=True)
     rows = rows.join(of_row.reset_index(names="graph_id"))
     if style.sized:
         labels = _with_sizes(labels, rows)
-    constant = [axis for axis in style.stated if axis not in (*varying, style.along)]
+    constant = [a for a in style.stated if a not in (*varying, *style.within_panel)]
     return Layout(
         [
             (
@@ -96,11 +133,13 @@ def lay_out(
             )
             for facet in facets
         ],
+        graphs,
         looks,
         labels,
-        colour_axis,
-        _title(graphs, constant),
-        [note, endings_note(graphs)],
+        coloured[0] if coloured else None,
+        _title(graphs, constant, style.among_others),
+        constant,
+        f"Shown: {'; '.join(chosen)}. The table has the rest." if chosen else "",
     )
 
 
@@ -118,24 +157,42 @@ def _with_sources(graphs: pd.DataFrame, is_measured: pd.Series, colours: Colours
     return graphs.assign(grouped=graphs.source.isin(sizes.index[sizes > 1]))
 
 
-def _colour_axis(
+def _coloured_axes(
     graphs: pd.DataFrame, varying: list[str], style: Style, beside: bool
-) -> str | None:
-    """Beside the model, a user's network needs its colour for itself."""
+) -> list[str]:
+    """One parameter and its family. Beside the model, a user's network needs its colour itself."""
     taken = varying_axes(graphs.dropna(subset="source")) if beside else []
     free = [axis for axis in varying if axis not in taken]
-    preferred = [axis for axis in style.colour if axis in free]
-    return preferred[0] if preferred else max(free, key=lambda a: graphs[a].nunique(), default=None)
+    if style.colour is None or not free:
+        return []
+    preferred = [axis for wanted in style.colour for axis in family(wanted) if axis in free]
+    chosen = preferred[0] if preferred else max(free, key=lambda axis: graphs[axis].nunique())
+    return [axis for axis in family(chosen) if axis in free]
 
 
 def _homes(
-    graphs: pd.DataFrame, is_measured: pd.Series, colour_axis: str | None, beside: bool
+    graphs: pd.DataFrame, is_measured: pd.Series, coloured: list[str], style: Style, beside: bool
 ) -> pd.Series:
     """Whose facets each graph is in. One with no home is in them all."""
-    if beside or not colour_axis or graphs.source[~is_measured].isna().all():
+    if style.colour is None and graphs.source.notna().any():
+        return graphs.source.where(graphs.source.notna(), _MODEL)
+    if beside or not coloured or graphs.source[~is_measured].isna().all():
         return pd.Series(None, graphs.index, object)
-    own = graphs.source.where(graphs[colour_axis].notna(), _YOURS)
+    own = graphs.source.where(graphs[coloured].notna().any(axis=1), _YOURS)
     return own.where(graphs.source.notna(), _MODEL).mask(is_measured)
+
+
+def _variants(graphs: pd.DataFrame, faceted: list[str]) -> dict[str, pd.Series]:
+    """Columns that say which of two alternatives a graph has. Without them, a graph cut by θ
+    would count as merely lacking `keep`, and join the facet of every `keep`."""
+    pairs = dict.fromkeys(tuple(alternatives(axis)) for axis in faceted if is_mixed(graphs, axis))
+    return {
+        f"has_{second}": graphs[second]
+        .notna()
+        .astype(float)
+        .where(graphs[first].notna() | graphs[second].notna())
+        for first, second in pairs
+    }
 
 
 def _few_rows(graphs: pd.DataFrame, rows_of_graph: np.ndarray) -> tuple[pd.DataFrame, int | None]:
@@ -147,49 +204,67 @@ def _few_rows(graphs: pd.DataFrame, rows_of_graph: np.ndarray) -> tuple[pd.DataF
 
 
 def _with_series(
-    graphs: pd.DataFrame, colours: Colours, colour_axis: str | None, along: str | None
+    graphs: pd.DataFrame, colours: Colours, coloured: list[str], style: Style
 ) -> tuple[pd.DataFrame, dict[int, Look], dict[int, str]]:
     """Add `series_id`, and give each a look and a label. By default, the model has α's look."""
-    axis = colour_axis or "alpha"
-    by_value = graphs[axis].notna() & (axis != along)
-    by_value &= graphs.source.isna() | graphs.home.notna()
-    graphs = graphs.assign(value=graphs[axis].where(by_value), own=graphs.source.mask(by_value))
-    graphs = graphs.assign(series_id=numbered(graphs, ["own", "value"]))
-    values = ordered_values(graphs[by_value], axis)
-    among_others = graphs.own.notna().any()
+    axes = coloured or [axis for axis in ["alpha"] if axis not in style.within_panel]
+    by_value = graphs[axes].notna().any(axis=1) & (graphs.source.isna() | graphs.home.notna())
+    keys = graphs[axes].where(by_value, axis=0).assign(own=graphs.source.mask(by_value))
+    keys["series_id"] = numbered(keys, ["own", *axes])
+    values = {axis: ordered_values(keys, axis) for axis in axes}
+    among_others = style.among_others or keys.own.notna().any()
+    is_only_model = graphs.source[by_value].isna().all()
     entries = []
-    for first in graphs.drop_duplicates("series_id").to_dict("records"):
+    for first in keys.drop_duplicates("series_id").to_dict("records"):
+        given = [axis for axis in axes if not pd.isna(first[axis])]
         if not pd.isna(first["own"]):
-            order, look, label = len(values), first["look"], first["own"]
-        elif pd.isna(first["value"]):
-            order, look, label = 0, {"color": INK, "marker": "o"}, "model" if among_others else ""
+            order, label = (len(axes), 0), first["own"]
+            look = graphs.look[graphs.source == label].iloc[0]
+        elif not given:
+            order, look = (-1, 0), {"color": INK, "marker": "o"}
+            label = "model" if among_others else f"no {symbol(coloured[-1])}" if coloured else ""
         else:
-            order, look = values.index(first[axis]), colours.of_value(axis, first[axis])
-            label = describe(first, [axis]) if colour_axis or among_others else ""
-            if among_others and graphs.source[by_value].isna().all():
+            axis = given[-1]
+            order = axes.index(axis), values[axis].index(first[axis])
+            look = colours.of_value(axis, first[axis])
+            label = describe(first, axes) if coloured or among_others else ""
+            if among_others and is_only_model:
                 label = f"model, {label}"
         entries.append((order, label, first["series_id"], look))
     entries.sort(key=lambda entry: entry[:3])
     looks = {series: look for _, _, series, look in entries}
-    return graphs, looks, {series: label for _, label, series, _ in entries}
+    labels = {series: label for _, label, series, _ in entries}
+    return graphs.assign(series_id=keys.series_id), looks, labels
 
 
 def _with_sizes(labels: dict[int, str], rows: pd.DataFrame) -> dict[int, str]:
-    """A series whose graphs differ much in size has no one size to state."""
     sized = dict(labels)
     for series, sizes in rows.drop_duplicates("graph_id").groupby("series_id").neurons:
-        if sizes.quantile(0.9) <= 1.5 * sizes.quantile(0.1):
-            neurons = sizes.mean()
-            size = f"N ≈ {neurons / 1000:.0f}k" if neurons >= 2000 else f"N ≈ {neurons:.0f}"
-            sized[series] = f"{labels[series]} ({size})" if labels[series] else size
+        size = size_label(sizes)
+        sized[series] = f"{labels[series]} ({size})" if labels[series] else size
     return sized
 
 
-def _title(graphs: pd.DataFrame, constant: list[str]) -> str:
+def size_label(sizes: pd.Series) -> str:
+    """The number of neurons in some graphs: exact, typical, or a range if they differ much."""
+
+    def rounded(neurons: float) -> str:
+        return f"{neurons / 1000:.0f}k" if neurons >= 2000 else f"{neurons:.0f}"
+
+    if len(sizes) and sizes.min() == sizes.max() < 10_000:
+        return f"N = {sizes.max():,.0f}"
+    if sizes.quantile(0.9) <= 1.5 * sizes.quantile(0.1):
+        return f"N ≈ {rounded(sizes.mean())}"
+    return f"N = {rounded(sizes.min())} to {rounded(sizes.max())}"
+
+
+def _title(graphs: pd.DataFrame, constant: list[str], among_others: bool = False) -> str:
     """What the model's graphs have in common; without any, what all the others have."""
     model = graphs[graphs.source.isna()]
     described = model if len(model) else graphs
     if described.empty:
         return ""
     title = describe(described.iloc[0], [a for a in constant if described[a].notna().all()])
-    return f"Model at {title}" if title and len(described) < len(graphs) else title
+    return (
+        f"Model at {title}" if title and (among_others or len(described) < len(graphs)) else title
+    )

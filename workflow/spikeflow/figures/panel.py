@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -10,6 +11,7 @@ from spikeflow.figures.key import Key
 from spikeflow.figures.style import Look
 
 Draw = Callable[[Axes, pd.DataFrame, Look, Key], None]
+NAME = "place_of_name"  # the x of panels that give each network a place of its own
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,13 @@ class Panel:
     levels: bool = False  # x is a parameter, and a graph that lacks it is a level line
     draw: Draw | None = None  # in place of the line
     overlay: Draw | None = None  # besides the line
+    ticks: tuple[str, ...] = ()  # the names of the places 0, 1, 2, ... along x
+    joined: bool = True  # false if x has no order
+
+
+def measure(y: str, label: str, **more: Any) -> Panel:
+    """A panel that has yet to be given its x."""
+    return Panel("", y, "", label, **more)
 
 
 def against_size(
@@ -40,3 +49,9 @@ def against_size(
 ) -> Panel:
     """A measure against the number of neurons, which varies between the replicates of a radius."""
     return Panel("neurons", y, "neurons", y_label, log, whole, by="radius", exact=exact)
+
+
+PATH_LENGTH = measure("average_path_length", "average path length", exact="paths_exact")
+DIAMETER = measure("diameter", "diameter", whole="y")
+CLUSTERING = measure("clustering", "clustering")
+LARGEST_SHARE = measure("largest_share", "share in largest component")

@@ -1,14 +1,14 @@
 """Draw a table so that every parameter that varies gets its own colour or its own panels."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from spikeflow.basics.parameters import GRAPH
+from spikeflow.figures.abscissa import with_alternatives
+from spikeflow.figures.grid import grid_of, panel_width
 from spikeflow.figures.key import Key
 from spikeflow.figures.layout import Layout, Style, lay_out
 from spikeflow.figures.lettering import write
@@ -18,7 +18,7 @@ from spikeflow.figures.scales import set_scales
 from spikeflow.figures.series import draw_series
 from spikeflow.figures.style import INK, Look
 
-MOST_PANELS, _MOST_FACETS = 32, 12
+MOST_PANELS = 32
 _SPLITS: list[Look] = [
     {"linestyle": "-", "marker": "o"},
     {"linestyle": "--", "marker": "^"},
@@ -36,20 +36,32 @@ def plot(
 ) -> Figure:
     """Draw the panels for each facet. `runs` gives the colours and the marks; `whole` is what
     `table` was chosen from."""
-    layout = lay_out(table, runs, style, min(MOST_PANELS // len(panels), _MOST_FACETS), whole)
-    figure, grid = _grid(len(layout.facets), len(panels))
+    table, panels, style = with_alternatives(table, panels, style)
+    layout = lay_out(table, runs, style, max(MOST_PANELS // len(panels), 1), whole)
+    return draw_layout(layout, panels, notes)
+
+
+def draw_layout(
+    layout: Layout,
+    panels: Sequence[Panel],
+    notes: Sequence[str] = (),
+    extra: Callable[[Axes, Panel, Key], None] | None = None,
+) -> Figure:
+    """`extra` draws in every panel what is not in the layout."""
+    figure, grid = grid_of(len(layout.facets), len(panels))
     key = Key(_legend(layout, panels), notes=[*notes, *layout.notes])
-    title_width = figure.get_figwidth() / grid[0, 0].get_gridspec().ncols - 0.7
     for (title, rows), row_of_axes in zip(layout.facets, grid, strict=True):
         for panel, axes in zip(panels, row_of_axes, strict=True):
             _draw_panel(axes, rows.query(panel.where) if panel.where else rows, panel, layout, key)
-            write(axes.set_title(""), title, title_width)
+            if extra:
+                extra(axes, panel, key)
+            write(axes.set_title(""), title, panel_width(axes))
             if len(panels) > 1:
                 set_scales([axes], panel, key)
     if len(panels) == 1:
         set_scales(list(grid[:, 0]), panels[0], key)
     if layout.title:
-        figure.suptitle(layout.title)
+        write(figure.suptitle(""), layout.title, figure.get_figwidth())
     key.add_to(figure)
     return figure
 
@@ -98,23 +110,3 @@ def _parts(rows: pd.DataFrame, panel: Panel, key: Key) -> list[tuple[Look, pd.Da
             key.marks[name] = {"color": INK} | split
             parts.append((split, part))
     return parts
-
-
-def _grid(facets: int, panels: int) -> tuple[Figure, np.ndarray]:
-    """The figure, and its axes as [facet, panel]."""
-    count = facets * panels
-    if panels == 1:
-        columns = facets if facets <= 3 else 2 if facets == 4 else 3
-    else:
-        columns = panels if panels <= 3 else panels // 2
-        columns *= 2 if panels == 2 and facets > 4 else 1
-    rows = math.ceil(count / columns)
-    width, height = (4.8, 3.2) if count == 1 else (3.5, 2.6) if columns <= 2 else (2.6, 2.2)
-    figure = Figure(figsize=(width * columns, height * rows))
-    shared = panels == 1
-    axes = figure.subplots(rows, columns, squeeze=False, sharex=shared, sharey=shared).ravel()
-    for spare in axes[count:]:
-        spare.remove()
-    for each in axes[:count]:  # any of them may end a column
-        each.tick_params(labelbottom=True)
-    return figure, axes[:count].reshape(facets, panels)

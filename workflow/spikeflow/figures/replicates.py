@@ -5,6 +5,7 @@ The ends of a range are values that replicates took. So whatever the measure, th
 
 import numpy as np
 import pandas as pd
+from pandas.api.typing import DataFrameGroupBy
 
 from spikeflow.figures.panel import Panel
 from spikeflow.figures.parameters import evenly_chosen
@@ -24,7 +25,7 @@ def summarised(series: pd.DataFrame, panel: Panel, flags: list[str]) -> pd.DataF
         .any()
         .assign(
             x=places[panel.x].mean(),
-            y=y.quantile(0.5, "lower") if panel.y == "diameter" else y.mean(),
+            y=middles(places, panel),
             low=y.quantile(_OUTSIDE, "lower"),
             high=y.quantile(1 - _OUTSIDE, "higher"),
             graphs=places.graph_id.nunique(),
@@ -33,6 +34,12 @@ def summarised(series: pd.DataFrame, panel: Panel, flags: list[str]) -> pd.DataF
     if panel.spread:
         summary["spread"] = places[panel.spread].mean()
     return summary.reset_index(drop=True).sort_values("x")
+
+
+def middles(places: DataFrameGroupBy, panel: Panel) -> pd.Series:
+    """The mean at each place. A diameter stays a whole number, as the lower median."""
+    y = places[panel.y]
+    return y.quantile(0.5, "lower") if panel.y == "diameter" else y.mean()
 
 
 def _of_distributions(series: pd.DataFrame, panel: Panel) -> pd.DataFrame:

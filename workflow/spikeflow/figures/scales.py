@@ -1,23 +1,28 @@
 """Scales and ticks that leave out nothing that was drawn."""
 
+import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
+from spikeflow.figures.grid import panel_width
 from spikeflow.figures.key import Key
+from spikeflow.figures.lettering import drawable, write
 from spikeflow.figures.panel import Panel
-from spikeflow.figures.parameters import evenly_chosen
 
 _MOST_TICKS, _MOST_DECADES = 6, 8
+_MOST_NAMES, _LONGEST_NAME, _LETTERS_PER_INCH, _LABEL_INCHES = 16, 28, 13, 2.6
 
 
 def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
     """Finish a set of axes that share their scales."""
     for axes in sharing:
-        axes.set(xlabel=panel.x_label, ylabel=panel.y_label)
+        write(axes.xaxis.label, panel.x_label, _LABEL_INCHES)
+        write(axes.yaxis.label, panel.y_label, _LABEL_INCHES)
         if not np.isfinite(axes.dataLim.intervaly).all():
             axes.text(0.5, 0.5, "no values", ha="center", color="0.4", transform=axes.transAxes)
     first = sharing[0]
@@ -25,13 +30,19 @@ def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
         ends = np.array([axes.dataLim.get_points()[:, index] for axes in sharing])
         low, high = ends[:, 0].min(), ends[:, 1].max()
         least_positive = min(np.asarray(axes.dataLim.minpos)[index] for axes in sharing)
-        if low > high:
+        if name == "x" and panel.ticks:
+            for axes in sharing:
+                label_places(
+                    axes.xaxis, panel.ticks, _MOST_TICKS + 2 if panel.joined else _MOST_NAMES
+                )
+            first.set_xlim(-0.5, len(panel.ticks) - 0.5)
+        elif low > high:
             axis.set_major_locator(NullLocator())
         elif low == high and name not in panel.whole:  # other ticks could be impossible values
             axis.set_ticks([low], [_short(float(f"{low:.4g}"))])
         elif name in panel.log and low > 0:
             first.set(**{f"{name}scale": "log"})
-            _log_ticks(axis)
+            log_ticks(axis)
         elif name in panel.log and high > 10 * least_positive:
             _log_with_zero(first, name, low, high, least_positive)
             key.notes.append("A logarithmic axis that shows 0 is linear next to it.")
@@ -44,7 +55,8 @@ def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
             axis.set_major_formatter(FuncFormatter(_short))
 
 
-def _log_ticks(axis: Axis) -> None:
+def log_ticks(axis: Axis) -> None:
+    """Enough plain labels, however few decades there are."""
     low, high = axis.get_view_interval()
     if high < 8 * low:
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
@@ -70,10 +82,27 @@ def _log_with_zero(axes: Axes, name: str, low: float, high: float, least_positiv
     axes.autoscale(axis=name)  # type: ignore[arg-type]
 
 
-def label_evenly(axes: Axes, labels: list[str]) -> None:
-    """Name the places 0, 1, 2, ... along x, or some of them."""
-    places = evenly_chosen(range(len(labels)), _MOST_TICKS + 1)
-    axes.set_xticks(places, [labels[place] for place in places])
+def label_places(axis: Axis, names: Sequence[str], most: int) -> None:
+    """Name the places 0, 1, 2, ..., or every so many of them, and the last."""
+    step = math.ceil(len(names) / most)
+    places = list(range(0, len(names), step))
+    if len(names) - 1 - places[-1] < 0.75 * step:
+        places.pop()
+    places.append(len(names) - 1)
+    shown = [_abridged(names[place]) for place in places]
+    axis.set_ticks(places, [drawable(name) for name in shown])
+    between_ticks = max((len(one + other) / 2 for one, other in pairwise(shown)), default=0)
+    room = _LETTERS_PER_INCH * panel_width(axis.axes) / len(places)
+    is_crowded = axis.axis_name == "x" and between_ticks > room
+    for tick, name in zip(axis.get_major_ticks(), shown, strict=True):
+        write(tick.label1, name, inches=100)  # on one line
+        if is_crowded:
+            tick.label1.set(rotation=45, ha="right", rotation_mode="anchor")
+
+
+def _abridged(name: str) -> str:
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _short(value: float, _: object = None) -> str:

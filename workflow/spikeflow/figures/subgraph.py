@@ -12,7 +12,7 @@ from spikeflow.figures.colours import Colours
 from spikeflow.figures.graphs import ENDINGS, graphs_of
 from spikeflow.figures.key import Key
 from spikeflow.figures.lettering import write
-from spikeflow.figures.parameters import describe, nearest, varying_axes
+from spikeflow.figures.parameters import alternatives, describe, nearest, varying_axes
 from spikeflow.figures.style import INK
 from spikeflow.storage.parquet import read, read_array
 
@@ -43,8 +43,11 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
         lines = points[ends]
 
     colours = Colours(runs)
-    generated = pd.isna(run.network)
-    look = colours.of_value("alpha", run.alpha) if generated else colours.networks[run.network][1]
+    if pd.isna(run.network):
+        wiring = run[alternatives("alpha")].first_valid_index()
+        look = colours.of_value(wiring, run[wiring])
+    else:
+        look = colours.networks[run.network][1]
     axes.add_collection(
         LineCollection(list(lines), colors=[look["color"]], linewidths=0.35, alpha=0.45)
     )
@@ -54,7 +57,8 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
         key.notes.append(f"This is one of the sweep's {len(runs):,} graphs.")
     ended = graphs_of(chosen, chosen)[0].iloc[0]
     key.notes += [f"Its run {what}." for name, what in ENDINGS.items() if ended[name]]
-    stated = describe(run, list(dict.fromkeys(["network", "radius", "alpha", *varying_axes(runs)])))
+    named = ["network", "radius", *alternatives("alpha"), *varying_axes(runs)]
+    stated = describe(run, list(dict.fromkeys(named)))
     title = f"The {len(ends)} busiest synapses and their {neurons} neurons ({stated})"
     write(axes.set_title(""), title, 6.3)
     key.add_to(figure)

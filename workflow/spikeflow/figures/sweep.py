@@ -25,4 +25,5 @@ def sweep_figures(
     yield "fig3_path_lengths_log", semi_log_distribution(lengths, runs)
     yield "fig4_average_path_length", average_path_length(runs)
     yield "fig5_diameter", diameter(runs)
-    yield "overview", overview(runs)
+    for number, page in enumerate(overview(runs), 1):
+        yield "overview" if number == 1 else f"overview_{number}", page

@@ -13,7 +13,8 @@ from spikeflow.sweep.file_entries import SUBJECT
 from spikeflow.sweep.points import compared_folder
 from spikeflow.tables.readable import without_constants, write_readable
 
-_SHOWN = ["kind", *POINT.names, "neurons", "edges", "edge_density", "components", "reachable_share"]
+_SHOWN = ["kind", *POINT.names, "neurons", "edges", "edge_density", "components"]
+_SHOWN += ["largest_component", "reachable_share"]
 _SHOWN += ["average_path_length", "paths_exact", "diameter", "clustering", "clustering_closed"]
 
 

@@ -17,6 +17,7 @@ _MEASURES = (
     "transfers",
     "energy",
     "components",
+    "largest_component",
     "reachable_share",
     "average_path_length",
     "diameter",
