@@ -58,7 +58,7 @@ def along_parameter(table: pd.DataFrame, panels: Sequence[Panel], axes: list[str
 
 def along_names(table: pd.DataFrame, panels: Sequence[Panel], axes: Sequence[str] = ()) -> Placed:
     """A place for each network, and for each combination of these parameters."""
-    columns = ["network", *axes]
+    columns = ["network", *(axis for axis in axes if axis != "law")]  # α or λ says which law
     firsts = table[columns].drop_duplicates().to_dict("records")
     names = tuple(describe(first, columns) or "model" for first in firsts)
     placed = [

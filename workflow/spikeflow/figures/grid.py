@@ -7,13 +7,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 
-def grid_of(facets: int, panels: int, wider: float = 0) -> tuple[Figure, np.ndarray]:
-    """The figure, and its axes as [facet, panel]. Each is `wider` than usual by so many inches."""
+def grid_of(
+    facets: int, panels: int, wider: float = 0, taller: float = 0
+) -> tuple[Figure, np.ndarray]:
+    """The figure, and its axes as [facet, panel]. `wider` and `taller` add inches to each."""
     count = facets * panels
     columns = _columns(facets, panels)
     rows = math.ceil(count / columns)
     width, height = (4.8, 3.2) if count == 1 else (3.5, 2.6) if columns <= 2 else (2.6, 2.2)
-    figure = Figure(figsize=((width + wider) * columns, height * rows))
+    figure = Figure(figsize=((width + wider) * columns, (height + taller) * rows))
     shared = panels == 1
     axes = figure.subplots(rows, columns, squeeze=False, sharex=shared, sharey=shared).ravel()
     for spare in axes[count:]:

@@ -80,6 +80,11 @@ def heat_maps(
             write(axes.set_title(""), "; ".join(filter(None, heading)), panel_width(axes))
             if not is_alone:
                 _add_bar(figure, [axes], measure, "")
+    logarithmic = [
+        m.y_label for m, s in zip(measures, scales, strict=True) if isinstance(s, LogNorm)
+    ]
+    if logarithmic:
+        key.notes.append(f"Colours are logarithmic for {', '.join(logarithmic)}.")
     if is_alone:
         _add_bar(figure, list(grid[:, 0]), measures[0], measures[0].y_label)
     if layout.title:

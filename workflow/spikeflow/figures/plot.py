@@ -14,7 +14,7 @@ from spikeflow.figures.layout import Layout, Style, lay_out
 from spikeflow.figures.lettering import write
 from spikeflow.figures.panel import Panel
 from spikeflow.figures.parameters import AXIS, symbol
-from spikeflow.figures.scales import set_scales
+from spikeflow.figures.scales import room_for_names, set_scales
 from spikeflow.figures.series import draw_series
 from spikeflow.figures.style import INK, Look
 
@@ -48,7 +48,8 @@ def draw_layout(
     extra: Callable[[Axes, Panel, Key], None] | None = None,
 ) -> Figure:
     """`extra` draws in every panel what is not in the layout."""
-    figure, grid = grid_of(len(layout.facets), len(panels))
+    taller = max(room_for_names(panel.ticks) for panel in panels)
+    figure, grid = grid_of(len(layout.facets), len(panels), taller=taller)
     key = Key(_legend(layout, panels), notes=[*notes, *layout.notes])
     for (title, rows), row_of_axes in zip(layout.facets, grid, strict=True):
         for panel, axes in zip(panels, row_of_axes, strict=True):

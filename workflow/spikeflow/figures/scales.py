@@ -100,6 +100,12 @@ def label_places(axis: Axis, names: Sequence[str], most: int) -> None:
             tick.label1.set(rotation=45, ha="right", rotation_mode="anchor")
 
 
+def room_for_names(names: Sequence[str]) -> float:
+    """The inches that slanted names take below an axis, beyond those that numbers would."""
+    longest = max((len(drawable(_abridged(name))) for name in names), default=0)
+    return max(0.7 * longest / _LETTERS_PER_INCH - 0.3, 0)
+
+
 def _abridged(name: str) -> str:
     half = _LONGEST_NAME // 2
     return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
