@@ -1,36 +1,62 @@
 """What figures draw and say, on planted tables."""
 
+import math
 from importlib import import_module
 from io import BytesIO
+from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 
 from spikeflow.basics.arrow import columns, table_of
-from spikeflow.figures import layout
-from spikeflow.figures.analyses import analysis_figure
+from spikeflow.basics.parameters import AXES, GENERATED, READ
+from spikeflow.figures import layout, measure
+from spikeflow.figures.analyses import _DRAWINGS, analysis_figure
 from spikeflow.figures.colours import MOST_VALUES
 from spikeflow.figures.comparison import comparison_figure
+from spikeflow.figures.following import MOST_PAGES, follow_on_pages
 from spikeflow.figures.overview import overview
+from spikeflow.figures.panel import PATH_LENGTH
 from spikeflow.figures.paths import (
     average_path_length,
     diameter,
     distributions,
     semi_log_distribution,
 )
-from spikeflow.figures.plot import MOST_PANELS
 from spikeflow.figures.sweep import sweep_figures
+from spikeflow.jobs.draw import further_pages
 from spikeflow.storage.parquet import write
 from spikeflow.storage.schemas import COMPARISON, EDGES, NEURONS, PATH_LENGTHS, POINT
-from spikeflow.sweep.stages import ANALYSES
-from test_tables import planted, points
+from test_tables import planted
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # such as a missing glyph
 
 MEASURES = {"average_path_length": 2.5, "diameter": 4, "clustering": 0.3, "reachable_share": 1}
-MEASURES |= {"synapses": 90, "flow_synapses": 80, "transfers": 700, "charged": 3}
+MEASURES |= {
+    "synapses": 90,
+    "flow_synapses": 80,
+    "transfers": 700,
+    "charged": 3,
+    "largest_component": 9,
+}
+
+
+def points(**values):
+    """Every combination of the values and the other defaults, with only the axes that apply."""
+    origin = READ if "network" in values else GENERATED
+    grid = {axis.name: axis.default for axis in AXES if origin in axis.networks}
+    grid |= {"radius": 5, "alpha": -2.5, "neuron_count": None} if origin == GENERATED else {}
+    grid |= {"keep": None, "seed": 1, "replicate": 0} | values
+    lists = [each if isinstance(each, list | range) else [each] for each in grid.values()]
+    distinct = {}
+    for combination in product(*lists):
+        point = dict(zip(grid, combination, strict=True))
+        point |= {a.name: None for a in AXES if a.name in point and not a.applies(point)}
+        distinct[tuple(point.values())] = point
+    return list(distinct.values())
 
 
 def runs_of(graphs, measures=lambda _: {}):
@@ -232,12 +258,14 @@ def test_names_are_drawn_as_typed_or_spelled_out():
 
 
 def test_a_wide_sweep_is_bounded_and_says_what_it_shows():
-    grid = {"radius": range(1, 21), "alpha": range(-11, -1), "beta": range(9), "charge": [1, 2]}
-    figure = overview(runs_of(points(**grid)))
-    assert len(figure.axes) <= MOST_PANELS and len(legend(figure)) == MOST_VALUES
+    graphs = points(radius=range(1, 11), alpha=range(-10, -1), beta=range(8), charge=[1, 2])
+    runs = runs_of(graphs)
+    figure = average_path_length(runs)
+    assert len(figure.axes) <= 12 and len(legend(figure)) == MOST_VALUES
     alphas = ", ".join(label.removeprefix("α = ") for label in legend(figure))
-    assert f"α = {alphas} (of 10 values)" in words(figure)
-    assert "β = 0, 8 (of 9 values)" in words(figure)
+    assert f"α = {alphas} (of 9 values)" in words(figure)
+    said = words(next(follow_on_pages(runs, runs, [PATH_LENGTH])))
+    assert f"Page 1 of {MOST_PAGES}." in said and "β = 0, 4, 7 (of 8 values)" in said
 
 
 def test_rows_beyond_the_limit_are_left_to_the_table(monkeypatch):
@@ -263,24 +291,26 @@ def test_a_cohort_is_not_averaged_over_its_densities():
     assert drawn(figure, "8 measured graphs, keep 0.1") == [(1, 7)]
 
 
+def test_cohorts_are_not_averaged_with_each_other_or_with_single_graphs():
+    values = {f"{cohort}-sub-{s}": y for cohort, y in (("ill", 3), ("well", 7)) for s in range(4)}
+    values |= {"power-grid": 20}
+    figure = spectrum(
+        [{"network": n} for n in values], lambda p: [values[p["network"]]], runs_of([])
+    )
+    assert drawn(figure, "ill-sub: 4 measured graphs") == [(1, 3)]
+    assert drawn(figure, "well-sub: 4 measured graphs") == [(1, 7)]
+    assert drawn(figure, "power-grid (measured)") == [(1, 20)]
+
+
 def test_measured_graphs_are_beside_every_model_or_alone():
     measured = [{"network": "fmri"}]
     graphs = points(alpha=[-2, -3], threshold=[1, 2])
     for model, panels in ((graphs, 2), ([], 1)):
         figure = spectrum(model + measured, lambda p: [7 if "network" in p else 1], runs_of(model))
         assert drawn(figure, "fmri (measured)") == [(1, 7)] * panels
-        rows = [point | {"kind": "model"} for point in model] + measured
-        table = table_of(COMPARISON, [row | MEASURES | {"neurons": 8, "edges": 4} for row in rows])
-        assert drawn(
-            comparison_figure(table.to_pandas(), runs_of(model)), "fmri (measured)"
-        ) == panels * [
-            (8, 1),
-            (8, 2.5),
-            (8, 0.3),
-        ]
 
 
-@pytest.mark.parametrize("name", [stage.name for stage in ANALYSES])
+@pytest.mark.parametrize("name", list(_DRAWINGS))
 def test_an_analysis_without_rows_says_that_it_has_no_values(name):
     figure = analysis_figure(name, analysed(name, [], None), runs_of([]))
     assert all(axes.texts[0].get_text() == "no values" for axes in figure.axes)
@@ -295,3 +325,171 @@ def test_a_figure_of_one_point_says_which():
 def test_very_many_independent_graphs_are_not_joined():
     (cloud,) = average_path_length(runs_of(points(radius=range(400)))).axes[0].lines
     assert len(cloud.get_xdata()) == 400 and cloud.get_linestyle() == "None"
+
+
+def cells(axes):
+    return axes.collections[0].get_array().filled(np.nan)
+
+
+def ticks(axis):
+    return [label.get_text() for label in axis.get_ticklabels()]
+
+
+def own_measure(graphs, rows, runs=None):
+    own = [(point, row) for point in graphs for row in rows(point)]
+    table = table_of(POINT, [point for point, _ in own]).to_pandas()
+    table = table.join(pd.DataFrame([row for _, row in own]))
+    return measure.draw(table, None, runs_of(graphs) if runs is None else runs, "")
+
+
+def test_two_long_axes_are_heat_maps_with_each_point_in_its_cell():
+    betas, thresholds = [0, 0.01, 1, 100, math.inf], [1, 2, 5, 50]
+
+    def measures(point):
+        column, row = betas.index(point["beta"]), thresholds.index(point["threshold"])
+        length = None if (row, column) == (3, 0) else 10 * row + column + point["replicate"]
+        ended = {"stop_reason": "limit"} if column == 1 and point["replicate"] else {}
+        ended |= {"enough_edges": length is not None}
+        return ended | {"average_path_length": length, "neurons": 10, "largest_component": row}
+
+    (page,) = overview(
+        runs_of(points(beta=betas, threshold=thresholds, replicate=[0, 1]), measures)
+    )
+    maps = {axes.get_title(): axes for axes in page.axes}
+    lengths, expected = maps["average path length"], np.add.outer(10 * np.arange(4), range(5)) + 0.5
+    expected[3, 0] = np.nan
+    np.testing.assert_array_equal(cells(lengths), expected)
+    assert cells(maps["share in largest component"])[:, 0].tolist() == [0, 0.1, 0.2, 0.3]
+    assert ticks(lengths.xaxis) == ["0", "0.01", "1", "100", "∞"]
+    assert ticks(lengths.yaxis) == ["1", "2", "5", "50"]
+    marked = {tuple(point) for line in lengths.lines for point in line.get_xydata()}
+    assert marked == {(1, row) for row in range(4)}
+    assert "In 2 graphs of the sweep, fewer synapses" in words(page)
+    assert list(legend(page)) == ["has a run that did not freeze", "no value"]
+    assert "means over 2 replicates" in words(page) and "path length in 2 graphs" in words(page)
+
+
+def test_fig_4_follows_the_axes_that_vary():
+    def figure_of(**grid):
+        runs = runs_of(points(**grid), lambda p: {"average_path_length": p["beta"] - p["alpha"]})
+        return average_path_length(runs)
+
+    assert drawn(figure_of(beta=[1, 2, 3, 4], alpha=[-1, -2, -3]), "α = −2") == [
+        (beta, beta + 2) for beta in (1, 2, 3, 4)
+    ]
+    maps = figure_of(beta=[2**p / 4 for p in range(10)], threshold=[1, 2, 3, 4], alpha=[-1, -50])
+    first, second, _bar = maps.axes
+    assert (first.get_title(), cells(first)[0, 2], cells(second)[0, 2]) == ("α = −1", 2, 51)
+    assert first.collections[0].norm is second.collections[0].norm
+    assert ticks(first.xaxis) == ["1", "10", "100"]
+    assert first.get_xticks() == pytest.approx(np.log2([4, 40, 400]))
+    sized = runs_of(points(neuron_count=[10, 20, 40]), lambda p: {"neurons": p["neuron_count"]})
+    (axes,) = average_path_length(sized).axes
+    assert (axes.get_xlabel(), axes.lines[0].get_xdata().tolist()) == ("neurons", [10, 20, 40])
+
+
+ALTERNATIVES = {
+    "one of each": {"keep": [None, 0.1], "law": ["power", "exponential"]},
+    "cuts": {"keep": [None, 0.1, 0.2], "threshold": [1, 2, 3], "neuron_count": [None, 50]},
+    "one keep": {"keep": [None, 0.1], "threshold": [1, 2, 3], "charge": [1, 2]},
+    "laws": {"law": ["power", "exponential"], "alpha": [-2, -3], "keep": [None, 0.1, 0.2]},
+    "sizes": {"neuron_count": [None, 10, 20, 30], "radius": [1, 2], "law": "exponential"},
+}
+
+
+@pytest.mark.parametrize("grid", ALTERNATIVES.values(), ids=ALTERNATIVES)
+def test_alternatives_are_neither_averaged_nor_dropped(grid):
+    graphs = points(**grid)
+
+    def value(point):
+        return 1 + math.sqrt(2 + graphs.index(point))
+
+    runs = runs_of(graphs, lambda p: {"average_path_length": value(p)})
+    for figure in (average_path_length(runs), spectrum(graphs, lambda p: [value(p)])):
+        heights = {y for axes in figure.axes for line in axes.lines for y in line.get_ydata()}
+        assert heights == set(map(value, graphs))
+        assert "replicate" not in words(figure)
+
+
+def test_an_alternative_with_its_own_sweep_gets_its_own_page_or_panel():
+    graphs = points(keep=[None, 0.1, 0.2], threshold=[1, 2, 3])
+    runs = runs_of(graphs)
+    first, second = follow_on_pages(runs, runs, [PATH_LENGTH])
+    assert [page.axes[0].get_xlabel() for page in (first, second)] == ["threshold θ", "keep"]
+    for some, expected in (
+        (graphs, {"threshold θ": [1, 2, 3], "keep": [0.1, 0.2]}),
+        (points(keep=[0.1, 0.2]), {"keep": [0.1, 0.2]}),
+    ):
+        table = analysed("assortativity", some, lambda _: [{"degree": 1, "assortativity": 0.5}])
+        panels = analysis_figure("assortativity", table, runs_of(some)).axes[1:]
+        assert {
+            axes.get_xlabel(): [line.get_xdata()[0] for line in axes.lines[:-1]] for axes in panels
+        } == expected
+
+
+def test_only_the_overviews_further_pages_are_taken_for_them(tmp_path):
+    for name in ("overview.png", "overview_2.png", "overview_2.pdf", "overview_mine.png"):
+        (tmp_path / name).touch()
+    assert [file.name for file in further_pages(tmp_path)] == ["overview_2.pdf", "overview_2.png"]
+
+
+@pytest.mark.parametrize("model", [[], points(keep=[0.1, 0.2], replicate=[0, 1])])
+def test_the_comparison_is_against_density_with_each_cohort_as_a_group(model):
+    rows = [p | {"kind": "model", "neurons": 50, "clustering": p["keep"]} for p in model]
+    rows += [
+        {"network": f"{name}-{s}-keep{keep}", "subject": str(s), "keep": keep}
+        | {"neurons": 90, "clustering": base + s + keep}
+        for name, base in (("ill", 0), ("well", 10))
+        for s in (1, 3)
+        for keep in (0.25, 0.5)
+    ]
+    rows = [MEASURES | {"edges": 4, "edge_density": row["keep"]} | row for row in rows]
+    rows += [MEASURES | {"network": "worm", "neurons": 7, "edges": 4, "edge_density": 0.75}]
+    rows += [{"network": "bare", "neurons": 7, "edges": 0, "edge_density": 0}]
+    figure = comparison_figure(table_of(COMPARISON, rows).to_pandas(), runs_of(model))
+    assert [axes.get_xlabel() for axes in figure.axes] == ["edge density"] * 4
+    assert drawn(figure, "ill (2 subjects, N = 90)")[2:4] == [(0.25, 2.25), (0.5, 2.5)]
+    assert drawn(figure, "well (2 subjects, N = 90)")[2:4] == [(0.25, 12.25), (0.5, 12.5)]
+    assert {(0.25, 1.25), (0.5, 13.5)} < set(drawn(figure, "one subject"))
+    assert drawn(figure, "worm (N = 7)")[:2] == [(0.75, 2.5), (0.75, 0.3)]
+    assert "no edges: 1 graph" in words(figure)
+    if model:
+        assert drawn(figure, "model, α = −2.5 (N = 50)")[2:4] == [(0.1, 0.1), (0.2, 0.2)]
+
+
+def test_degrees_of_observed_graphs_alone_have_no_panels_of_charge():
+    table = analysed(
+        "degrees", [{"network": "fmri"}], lambda _: [{"quantity": "degree", "value": 3, "share": 1}]
+    )
+    figure = analysis_figure("degrees", table, runs_of([]))
+    assert len(figure.axes) == 1 and drawn(figure, "fmri (measured)") == [(3, 1)]
+
+
+def test_a_measure_of_one_row_follows_the_sweep_under_its_own_names():
+    names = [r"$\frac{$", "diameter", "graph_id"]
+    figure = own_measure(
+        points(beta=[1, 2], replicate=[0, 1], threshold=None),
+        lambda p: [dict.fromkeys(names, p["beta"] + p["replicate"]) | {"word": "a"}],
+    )
+    assert [axes.get_ylabel() for axes in figure.axes] == names
+    assert all(a.lines[0].get_xydata().tolist() == [[1, 1.5], [2, 2.5]] for a in figure.axes)
+    assert not figure.axes[0].yaxis.label.get_parse_math()
+    observed = [{"network": "$a$"}, {"network": "bee"}]
+    wide = own_measure(observed, lambda p: [{f"c{n}": len(p) + n for n in range(11)}], runs_of([]))
+    assert len(wide.axes) == 9 and "the first 9 of 11 numeric columns" in words(wide)
+    assert ticks(wide.axes[0].xaxis) == ["$a$", "bee"]
+    assert not wide.axes[0].get_xticklabels()[0].get_parse_math()
+    assert "no column of numbers" in words(own_measure(points(), lambda _: [{"word": "a"}]))
+
+
+def test_a_measure_of_several_rows_is_against_its_first_column():
+    graphs = points(beta=[1, 2], replicate=[0, 1])
+    figure = own_measure(
+        graphs,
+        lambda p: [{"lobe": x, "y": len(x) * p["beta"] + p["replicate"]} for x in ("zz", "a")],
+    )
+    assert drawn(figure, "β = 2") == [(0, 4.5), (1, 2.5)]
+    assert ticks(figure.axes[0].xaxis) == ["zz", "a"] and figure.axes[0].get_xlabel() == "lobe"
+    by_node = own_measure(points(), lambda _: [{"k": 1, "y": 2}, {"k": 1, "y": 4}])
+    assert by_node.axes[0].lines[0].get_ydata().tolist() == [2, 4]
+    assert "nothing is averaged" in words(by_node)

@@ -27,7 +27,7 @@ def grid_of(
 
 def panel_width(axes: Axes) -> float:
     """The inches that a title has."""
-    return axes.figure.get_figwidth() / axes.get_gridspec().ncols - 0.7  # type: ignore[union-attr]
+    return axes.figure.bbox.width / axes.figure.dpi / axes.get_gridspec().ncols - 0.7  # type: ignore[union-attr]
 
 
 def _columns(facets: int, panels: int) -> int:

@@ -136,7 +136,7 @@ def lay_out(
         graphs,
         looks,
         labels,
-        coloured[0] if coloured else None,
+        next((axis for axis in coloured if axis != "law"), coloured[0] if coloured else None),
         _title(graphs, constant, style.among_others),
         constant,
         f"Shown: {'; '.join(chosen)}. The table has the rest." if chosen else "",

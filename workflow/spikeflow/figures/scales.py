@@ -82,6 +82,11 @@ def _log_with_zero(axes: Axes, name: str, low: float, high: float, least_positiv
     axes.autoscale(axis=name)  # type: ignore[arg-type]
 
 
+def label_evenly(axes: Axes, labels: Sequence[str]) -> None:
+    """Name the places 0, 1, 2, ... along x, or some of them."""
+    label_places(axes.xaxis, labels, _MOST_TICKS + 1)
+
+
 def label_places(axis: Axis, names: Sequence[str], most: int) -> None:
     """Name the places 0, 1, 2, ..., or every so many of them, and the last."""
     step = math.ceil(len(names) / most)
