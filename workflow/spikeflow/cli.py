@@ -54,6 +54,14 @@ def _parser() -> argparse.ArgumentParser:
     init.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: here")
     init.set_defaults(command=_init)
 
+    example = commands.add_parser("example", help="get the public data of a worked example")
+    example.add_argument("name", choices=["fmri"], help="human resting-state fMRI, into data/fmri")
+    example.add_argument("folder", nargs="?", type=Path, default=Path(), help="default: here")
+    example.add_argument(
+        "--wheel", type=Path, metavar="FILE", help="the brainspace 0.3.0 wheel, if you are offline"
+    )
+    example.set_defaults(command=_example)
+
     measure = commands.add_parser(
         "measure", help="print the path lengths and clustering of a graph"
     )
@@ -82,6 +90,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     pinning.set_defaults(command=lambda: print(f"pinned: {', '.join(pin()) or 'nothing new'}"))
     return parser
+
+
+def _example(name: str, folder: Path, wheel: Path | None) -> None:
+    from spikeflow.commands.example import fetch_fmri
+
+    fetch_fmri(folder, wheel)
 
 
 def _init(folder: Path) -> None:
