@@ -93,18 +93,18 @@ def test_the_exponential_law_and_its_size(geometry, radius, decay_length):
 
 
 def test_the_exponential_law_reaches_its_rarest_synapses():
-    """Two clumps 15 decay lengths apart: a chance of 3e-7 for each of 4 million pairs."""
-    line = np.concatenate([np.zeros(2000), np.full(2000, 16)])[:, None]
-    across = 0
-    for seed in range(8):
+    """Two clumps 13 decay lengths beyond distance 1: a chance of 2e-6 for each pair."""
+    line, across = np.repeat([[0], [14]], 700, axis=0), 0
+    for seed in range(16):
         upper = sf.wire(line, law="exponential", seed=seed).upper
-        across += np.count_nonzero(upper.neighbour[: upper.start[2000]] >= 2000)
-    assert stats.poisson(8 * 4e6 * np.exp(-15)).ppf(0.005) <= across <= 20
+        across += np.count_nonzero(upper.neighbour[: upper.start[700]] >= 700)
+    low, high = stats.poisson(16 * 700**2 * np.exp(-13)).interval(0.99)
+    assert 0 < low <= across <= high
 
 
 def test_the_size_limit_follows_the_law():
     model = {"radius": 100, "law": "exponential"}
-    with pytest.raises(ValueError, match=r"decay_length 50 .* about 1.3e\+06 neurons and 1.*e\+10"):
+    with pytest.raises(ValueError, match=r"decay_length 50 .* about 1.3e\+06 neurons and 9.1e\+10"):
         sf.generate(**model, decay_length=50)
     with pytest.raises(ValueError, match=r"neuron_count 100000 .* 5e\+09 synapses"):
         sf.generate(0.1, neuron_count=100_000)

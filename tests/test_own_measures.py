@@ -72,7 +72,7 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     sweep = {"radius": 1, "charge": 20, "iterations": "[0,frozen]", "keep": "[none,0.1]"}
     sweep |= {"threshold": 0, "replicates": 3, "fixed_network": True}
     workflow = Workflow(tmp_path, **model, **sweep, measures="mine.py", compare="five.txt")
-    workflow.run("gather", "results/tables/mine.parquet")
+    workflow.run("comparison", "results/tables/mine.parquet")
     runs, mine = workflow.table("runs"), workflow.table("mine")
     assert mine.triangles.tolist() == [*runs.triangles, 10] and mine.luck.nunique() == len(runs)
     assert runs.alpha.isna().all() and runs.network_seed.nunique() == 1
@@ -80,10 +80,13 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     for row in runs.itertuples():
         run = sf.simulate(weights, charge=20, iterations=row.iterations, seed=row.run_seed)
         keep = row.keep if row.keep > 0 else None
-        graph, stored = sf.flow_graph(run, 0, keep=keep, seed=row.run_seed), sf.load(
-            workflow.results / row.folder
+        graph, stored = (
+            sf.flow_graph(run, 0, keep=keep, seed=row.run_seed),
+            sf.load(workflow.results / row.folder),
         )
-        assert (stored.graph != (graph > 0)).nnz == 0 and mine.richest[row.Index] == run.charge.max()
+        assert (stored.graph != (graph > 0)).nnz == 0 and mine.richest[
+            row.Index
+        ] == run.charge.max()
         assert stored.run.snapshots[-1].tolist() == run.snapshots[-1].tolist()
         assert stored.run.stop_reason == run.stop_reason
         assert row.iterations != "0" or (stored.run.first_used == run.first_used).all()
@@ -98,9 +101,7 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     assert (workflow.results / "figures/mine.pdf").exists()
 
     (tmp_path / "mine.py").write_text(MEASURE.replace("/ 6", "/ 3"))
-    assert workflow.planned().keys() == {"analyse", "open_study", "gather", "gather_analysis"} | {
-        "comparison"
-    }
+    assert workflow.planned().keys() == {"analyse", "open_analyses", "gather_analysis"}
     (tmp_path / "mine.py").write_text(MEASURE.replace("run.charge.max()", "run.charges"))
     assert "mine.py, line 8: AttributeError" in workflow.run("tables", ok=False)
     assert workflow.computed.keys() == {"mine"}

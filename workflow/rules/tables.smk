@@ -16,6 +16,24 @@ rule open_study:
         COMMAND
 
 
+rule open_analyses:
+    """Move aside those of any analysis that has changed."""
+    input:
+        ancient(jobs.before("open_analyses")),
+        order=jobs.order("open_analyses"),
+    output:
+        f"{JOBS}/{HOME}/open_analyses.done",
+    log:
+        f"{HOME}/logs/open_analyses.log",
+    benchmark:
+        f"{HOME}/benchmarks/open_analyses.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
 rule gather:
     """Gather the sweep into tables."""
     input:

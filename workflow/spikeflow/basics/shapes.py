@@ -40,7 +40,7 @@ class Law(NamedTuple):
 
     def __str__(self) -> str:
         if self.decay_length:
-            return f"the exponential law with decay_length {self.decay_length:g}"
+            return f"decay_length {self.decay_length:g}"
         return f"alpha {self.alpha:g}"
 
 

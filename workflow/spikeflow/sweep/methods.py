@@ -18,6 +18,7 @@ PINS = Path(__file__).with_name("methods.json")
 EDITED = "+edit."
 STUDY_JOBS = (
     "open_study",
+    "open_analyses",
     "gather",
     "claims",
     "gather_analysis",

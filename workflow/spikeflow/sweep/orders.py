@@ -18,13 +18,13 @@ from spikeflow.storage.superseded import new_shelf
 from spikeflow.sweep.batches import Venue
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk, read_json
-from spikeflow.sweep.methods import EDITED, method_of, methods
+from spikeflow.sweep.methods import EDITED, STUDY_JOBS, method_of, methods
 from spikeflow.sweep.plan import Batch, Plan
 from spikeflow.sweep.points import point_of
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import COMPARED, CORE, FIT, SCALING, STAGES, Stage
 from spikeflow.sweep.stillness import refuse_still_networks
-from spikeflow.sweep.study import DESCRIPTION, SWEEP, UNFINISHED, describe
+from spikeflow.sweep.study import DESCRIPTION, SWEEP, UNFINISHED, describe, holds_sweep
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES
 
@@ -63,6 +63,10 @@ class Orders:
                 f"The code of {', '.join(edited)} has been edited, so results of other code are "
                 "computed again and compared. If no number can differ, run `spikeflow pin`."
             )
+        # Snakemake lists a folder once, and would miss an order that a later target asks for.
+        for name in (*STUDY_JOBS, *self._description["numbers"]):
+            if not desk.file(f"{sweep.home}/{name}", "order").exists():
+                desk.write_order(f"{sweep.home}/{name}", {})
         if will_run:
             desk.keep_only(self.plan.batches)
 
@@ -80,11 +84,15 @@ class Orders:
         if name in self._is_done:
             return name
         numbers = self._description["numbers"]
-        sources = {"open_study": numbers, "draw_scaling": None}
+        if analysis and analysis not in numbers:
+            raise InputError(f"the config does not ask for {analysis}; add it there first")
+        sources = {"open_analyses": numbers, "draw_scaling": None}
         key = digest_of(sources.get(job, numbers[analysis or SWEEP]), self._methods[job])
         made = read_json(self.desk.file(name, "made"))
         done = all(self._is_done[each] for each in after) and made.get("key") == key
         done = done and all(_digest(path) == digest for path, digest in made["files"].items())
+        if job == "open_study":
+            done = done and holds_sweep(self.desk.root / self._sweep.home, self._description)
         head = {"job": job, "after": after, "key": key, "analysis": analysis}
         self._place(name, head | {"description": self._description}, [], done)
         if self._is_ours:

@@ -11,7 +11,7 @@ from spikeflow.sweep.stages import STAGES
 
 # A measure's name is that of its stored files, its jobs, its tables and its figure.
 _TAKEN = {*STAGES, *STUDY_JOBS, *(stem for stage in STAGES.values() for stem in stage.writes)}
-_TAKEN |= {"runs", "summary", "timings", "table1", "claims", "checkpoint"}
+_TAKEN |= {"runs", "summary", "timings", "table1", "claims", "checkpoint", "sweep"}
 _TAKEN_FORMS = r"fig\d_.*|fit_.*|overview(_\d+)?|.*_summary"
 
 

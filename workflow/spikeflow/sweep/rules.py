@@ -90,7 +90,7 @@ class Jobs:
         has_runs = config["generate"] or config["networks"]  # or else only `compare`
         skipped = () if self._sweep.has_paper_point else _OF_THE_PAPER
         own = [job for job in jobs if has_runs and job not in skipped]
-        wanted: list[tuple[str, str | None]] = [(job, None) for job in own]
+        wanted: list[tuple[str, str | None]] = [(job, None) for job in (*own, "open_analyses")]
         wanted += [("gather_analysis", name) for name in self._sweep.analyses]
         wanted += [("gather_fit", FIT.name)] if config["fit"] else []
         wanted += [("comparison", None)] if config["compare"] else []
@@ -139,17 +139,22 @@ class Jobs:
             self._say(words)
 
     def _study_job(self, job: str, analysis: str | None = None) -> str:
-        return self._orders.study_job(job, self._after(job, analysis), analysis)
+        try:
+            return self._orders.study_job(job, self._after(job, analysis), analysis)
+        except InputError as error:
+            sys.exit(f"spikeflow: {error}")
 
     def _after(self, job: str, analysis: str | None) -> list[str]:
         if job == "open_study":
             return self._orders.jobs(*CORE)
         if job == "draw_scaling":
             return self._orders.jobs(SCALING)
-        own = []
-        if analysis:
-            own = self._orders.jobs(stage_named(analysis, self._sweep.config["measures"]))
-        return [self._study_job("open_study" if job == "gather" else "gather"), *own]
+        if job in ("gather", "open_analyses"):
+            return [self._study_job("open_study")]
+        if not analysis:
+            return [self._study_job("gather")]
+        own = self._orders.jobs(stage_named(analysis, self._sweep.config["measures"]))
+        return [self._study_job("gather"), self._study_job("open_analyses"), *own]
 
     def _head(self, wildcards: Any) -> dict[str, Any]:
         return self._head_of(f"{wildcards.batch}/{wildcards.stage}")

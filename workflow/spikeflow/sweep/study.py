@@ -51,6 +51,12 @@ def describe(sweep: Sweep, cache_folder: Path) -> dict[str, Any]:
     )
 
 
+def holds_sweep(home: Path, description: dict[str, Any]) -> bool:
+    """Whether the folder's study.json has the same sweep, whatever its analyses are."""
+    then = read_json(home / DESCRIPTION).get("numbers", {})
+    return bool(then.get(SWEEP) == description["numbers"][SWEEP])
+
+
 def described_sweep(file: Path) -> Sweep | None:
     """The sweep of a study.json or an unfinished.json, if there is one."""
     description = read_json(file)
