@@ -10,6 +10,7 @@ import pytest
 import scipy.sparse as sp
 from scipy import stats
 
+from spikeflow.analyses import betweenness as analysis
 from spikeflow.basics.errors import InputError
 from spikeflow.fitting.baselines import MAX_REGIONS, matching_edges, spatial_edges
 from spikeflow.fitting.energy import Observed, ks_energy, profile_of
@@ -211,3 +212,25 @@ def test_a_prefix_is_the_sample_for_a_smaller_count(gamma):
     for edges in (0, 1, 30, 599):
         assert sample(POINTS, edges, -2, gamma, 7) == whole[:edges]
     assert sample(POINTS, 600, -2, gamma, 8) != whole
+
+
+@pytest.mark.parametrize("name", ["no nodes", "no edges", "complete", "many components"])
+def test_the_analysis_is_exact_on_small_graphs(name):
+    graph = GRAPHS[name]
+    labels = [f"n{node}" for node in range(graph.vcount())]
+    table = analysis.measure(matrix(graph), labels, precision=0.1).to_pandas()
+    assert table.label.tolist() == labels and table.degree.tolist() == graph.degree()
+    np.testing.assert_allclose(table.betweenness, graph.betweenness())
+    assert table.exact.all() and not table.betweenness_se.any()
+
+
+def test_estimates_are_unbiased_and_know_their_error(monkeypatch):
+    graph = matrix(scattered(800, 0.03) + igraph.Graph(200))
+    exact = analysis.measure(graph).to_pandas()
+    found = analysis.measure(graph, seed=3, threads=1, precision=0.1).to_pandas()
+    assert exact.exact.all() and not found.exact.any() and set(found.sources) == {256}
+    assert found.betweenness.sum() == pytest.approx(exact.betweenness.sum(), rel=0.01)
+    missed = ((found.betweenness - exact.betweenness) ** 2).sum()
+    assert missed == pytest.approx((found.betweenness_se**2).sum(), rel=0.2)
+    monkeypatch.setattr(analysis, "_BUDGET", 10**6)
+    assert found.equals(analysis.measure(graph, seed=3, threads=2).to_pandas())
