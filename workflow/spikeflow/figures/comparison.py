@@ -47,12 +47,12 @@ def comparison_figure(table: pd.DataFrame, runs: pd.DataFrame) -> Figure:
     # A graph without edges still counts in its point's mean, unless the whole point has none.
     is_drawn = has_edges.copy()
     is_drawn[is_model] = _point_has_edges(model)
-    notes = [
-        f"Along the model's curves, {symbol(axis)} runs from {spelled(values[0])} "
-        f"to {spelled(values[-1])}."
+    ranges = [
+        f"{symbol(axis)} runs from {spelled(values[0])} to {spelled(values[-1])}"
         for axis in along
         if len(values := ordered_values(model, axis)) > 1
     ]
+    notes = [f"Along the model's curves, {' and '.join(ranges)}."] if ranges else []
     if empty := int((~is_drawn).sum()):
         notes.append(f"Left out for having no edges: {as_count(empty, 'graph')}.")
     style = Style(

@@ -175,7 +175,7 @@ def _add_bar(figure: Figure, sharing: list[Axes], measure: Panel, label: str) ->
         return
     bar = figure.colorbar(meshes[0], ax=sharing, pad=0.02, aspect=22)
     write(bar.ax.yaxis.label, label, 3)
-    bar.outline.set_visible(False)  # type: ignore[operator]
+    bar.outline.set_visible(False)
     if isinstance(bar.norm, BoundaryNorm):
         centres = (bar.norm.boundaries[1:] + bar.norm.boundaries[:-1]) / 2
         bar.set_ticks(list(centres), labels=[f"{centre:.4g}" for centre in centres])

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
 from spikeflow.figures.grid import panel_width
@@ -15,7 +15,8 @@ from spikeflow.figures.lettering import drawable, write
 from spikeflow.figures.panel import Panel
 
 _MOST_TICKS, _MOST_DECADES = 6, 8
-_MOST_NAMES, _LONGEST_NAME, _LETTERS_PER_INCH, _LABEL_INCHES = 16, 28, 13, 2.6
+_MOST_NAMES, _LONGEST_NAME, _LETTERS_PER_INCH, _LABEL_INCHES = 14, 28, 13, 2.6
+_MOST_SLANTED, _LONGEST_SLANTED = 8, 14  # more or longer names stand upright
 
 
 def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
@@ -35,6 +36,8 @@ def set_scales(sharing: Sequence[Axes], panel: Panel, key: Key) -> None:
                 label_places(
                     axes.xaxis, panel.ticks, _MOST_TICKS + 2 if panel.joined else _MOST_NAMES
                 )
+            if not panel.joined and len(panel.ticks) > _MOST_NAMES:
+                key.notes.append(f"Only some of the {len(panel.ticks):,} names are written.")
             first.set_xlim(-0.5, len(panel.ticks) - 0.5)
         elif low > high:
             axis.set_major_locator(NullLocator())
@@ -98,17 +101,19 @@ def label_places(axis: Axis, names: Sequence[str], most: int) -> None:
     axis.set_ticks(places, [drawable(name) for name in shown])
     between_ticks = max((len(one + other) / 2 for one, other in pairwise(shown)), default=0)
     room = _LETTERS_PER_INCH * panel_width(axis.axes) / len(places)
-    is_crowded = axis.axis_name == "x" and between_ticks > room
+    is_crowded = isinstance(axis, XAxis) and between_ticks > room
     for tick, name in zip(axis.get_major_ticks(), shown, strict=True):
         write(tick.label1, name, inches=100)  # on one line
-        if is_crowded:
+        if is_crowded and (len(places) > _MOST_SLANTED or max(map(len, shown)) > _LONGEST_SLANTED):
+            tick.label1.set(rotation=90)
+        elif is_crowded:
             tick.label1.set(rotation=45, ha="right", rotation_mode="anchor")
 
 
 def room_for_names(names: Sequence[str]) -> float:
-    """The inches that slanted names take below an axis, beyond those that numbers would."""
+    """The inches that turned names take below an axis, beyond those that numbers would."""
     longest = max((len(drawable(_abridged(name))) for name in names), default=0)
-    return max(0.7 * longest / _LETTERS_PER_INCH - 0.3, 0)
+    return max(0.8 * longest / _LETTERS_PER_INCH - 0.3, 0)
 
 
 def _abridged(name: str) -> str:
