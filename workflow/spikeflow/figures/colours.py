@@ -10,7 +10,7 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.colors import Colormap, LinearSegmentedColormap, to_hex
 
-from spikeflow.figures.parameters import AXIS, ordered_values
+from spikeflow.figures.parameters import AXIS, alternatives, ordered_values
 from spikeflow.figures.style import Look
 from spikeflow.user_files.cohorts import level_in
 
@@ -69,9 +69,10 @@ class Colours:
     def of_value(self, axis: str, value: Any) -> Look:
         """The look of one value of a parameter."""
         positions = self._along_ramp(axis)
+        first = 3 * alternatives(axis).index(axis)  # two alternatives can share a panel
         return {
             "color": to_hex(_ramp(axis)(float(positions[value]))),
-            "marker": _MARKERS[positions.index.get_loc(value) % len(_MARKERS)],
+            "marker": _MARKERS[(first + positions.index.get_loc(value)) % len(_MARKERS)],
         }
 
     def most_distinct(self, axis: str, values: list[Any]) -> list[Any]:
