@@ -105,7 +105,7 @@ def _distinct(flow: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _components(
     merges: Merges, thresholds: np.ndarray, neurons: int, prefix: str = ""
 ) -> dict[str, np.ndarray]:
-    made = merges.count(thresholds)
+    made = merges.made_at(thresholds)
     return {
         f"{prefix}largest_component": merges.largest[made],
         f"{prefix}components": neurons - made,

@@ -142,9 +142,10 @@ def _draw_fits(row: np.ndarray, curves: list[_Curve], axis: str | None, key: Key
         _finish(axes, label, "", key, _NAMES[law])
     _draw_forecasts(row[2], curves, key)
     values = [curve.fits[axis].iloc[0] if axis else None for curve in curves]
+    name = axis_label(axis) if axis and pd.notna(values).any() else ""
     for axes in row:
         label_evenly(axes, ["" if pd.isna(value) else spelled(value) for value in values])
-        axes.set(xlabel=axis_label(axis) if axis else "", xlim=(-0.6, len(curves) - 0.4))
+        axes.set(xlabel=name, xlim=(-0.6, len(curves) - 0.4))
 
 
 def _draw_forecasts(axes: Axes, curves: list[_Curve], key: Key) -> None:

@@ -122,7 +122,8 @@ class _Trend:
             key.undefined(column.replace("_", " "), runs.graph_id[runs[column].isna()])
             if (axes, number, column) not in self._drawn:
                 self._drawn[axes, number, column] = line
-                axes.plot(line.x, line[column], **mark | {"markersize": 2, "linewidth": 0.7})
+                thin: Look = mark | {"markersize": 2, "linewidth": 0.7}
+                axes.plot(line.x, line[column], **thin)
                 low = line[f"{column}_low"]
                 bottom = low.where(low > 0, line[column])
                 axes.vlines(line.x, bottom, line[f"{column}_high"].fillna(bottom), **_BAR)
@@ -130,7 +131,7 @@ class _Trend:
                 key.marks[label] = mark
             if len(runs) > 1:
                 draw_dots(axes, own.x, runs[column], {"color": look["color"]})
-            mean = mark | {"color": look["color"], "linestyle": "", "zorder": 3}
+            mean: Look = mark | {"color": look["color"], "linestyle": "", "zorder": 3}
             axes.plot(own.x[:1], own[column][:1], **mean)
 
     def finish(self) -> None:

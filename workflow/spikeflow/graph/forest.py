@@ -20,7 +20,7 @@ class Merges(NamedTuple):
     largest: np.ndarray  # nodes in the largest component
     other_pairs: np.ndarray  # ordered pairs of distinct nodes that share any other component
 
-    def count(self, thresholds: np.ndarray) -> np.ndarray:
+    def made_at(self, thresholds: np.ndarray) -> np.ndarray:
         """How many merges the edges of at least each strength make."""
         return np.searchsorted(-self.strength, -thresholds, "right")
 
