@@ -25,6 +25,13 @@ _PUBLIC = {
     "analyses.assortativity": ("assortativity",),
     "analyses.spectrum": ("spectrum",),
     "analyses.resilience": ("resilience",),
+    "measures.betweenness": ("betweenness",),
+    "analyses.communities": ("communities",),
+    "analyses.rich_club": ("rich_club",),
+    "analyses.percolation": ("percolation",),
+    "analyses.growth": ("fit_growth",),
+    "fitting.energy": ("ks_energy",),
+    "fitting.baselines": ("spatial_edges", "matching_edges"),
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = list(_MODULE_OF)

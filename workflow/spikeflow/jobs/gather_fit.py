@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.arrow import conformed, table_of
+from spikeflow.figures.fit import distributions, landscapes, models
 from spikeflow.figures.style import save
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.study_tables import write_table
@@ -33,8 +34,6 @@ def run(job: Job) -> None:
     quantiles = pa.concat_tables(_distributions(fits))
     write_table(job, "fit_best", [best])
     write_table(job, "fit_distributions", [quantiles])
-    drawn = __import__("importlib").import_module("spikeflow.figures.fit")
-    landscapes, distributions, models = drawn.landscapes, drawn.distributions, drawn.models
     frame = best.to_pandas()
     means = pd.concat(_group_means(fit, folder) for folder, fit in fits.items())
     save(landscapes(means, frame), job.home / "figures/fit_landscapes")
