@@ -9,6 +9,14 @@ from typing import Any
 
 import spikeflow as sf
 from common import as_igraph, show, show_machine, timed
+from spikeflow.analyses.communities import communities
+from spikeflow.analyses.hubs import hubs
+from spikeflow.analyses.louvain import best_partition
+from spikeflow.analyses.rich_club import rich_club
+from spikeflow.basics.streams import COMMUNITY_ORDER
+from spikeflow.graph.csr import rows_of
+from spikeflow.kernel.random import stream_keys
+from spikeflow.tables.hubs import over_replicates
 
 _SLOW_FOR_IGRAPH = 20_000  # neurons
 
@@ -30,6 +38,13 @@ def seconds(folder: str) -> dict[str, tuple[float, float | None]]:
         ),
         "spectrum": (lambda: sf.spectrum(flows), None),
         "resilience": (lambda: sf.resilience(graph, threads=1), None),
+        "communities": (lambda: communities(graph, threads=1), None),
+        "communities, one search": (
+            lambda: best_partition(rows_of(graph), stream_keys(1, COMMUNITY_ORDER), 1),
+            lambda: peer.community_leiden("modularity"),
+        ),
+        "rich_club": (lambda: rich_club(graph, threads=1), None),
+        "hubs": (lambda: over_replicates([hubs(run, stored.network)]), None),
     }
     if graph.shape[0] < _SLOW_FOR_IGRAPH:
         work["directed"] = (work["directed"][0], as_igraph(arrows, directed=True).path_length_hist)
@@ -44,6 +59,7 @@ if __name__ == "__main__":
     sf.evolution(sf.simulate(small))  # compiling is not timed
     sf.small_world(small, small)
     sf.cores(small)
+    communities(small)
     sf.fit_power_law(range(100))
     show_machine()
     rows: dict[str, dict[str, Any]] = {}
