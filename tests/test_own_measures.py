@@ -80,10 +80,13 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     for row in runs.itertuples():
         run = sf.simulate(weights, charge=20, iterations=row.iterations, seed=row.run_seed)
         keep = row.keep if row.keep > 0 else None
-        graph, stored = sf.flow_graph(run, 0, keep=keep, seed=row.run_seed), sf.load(
-            workflow.results / row.folder
+        graph, stored = (
+            sf.flow_graph(run, 0, keep=keep, seed=row.run_seed),
+            sf.load(workflow.results / row.folder),
         )
-        assert (stored.graph != (graph > 0)).nnz == 0 and mine.richest[row.Index] == run.charge.max()
+        assert (stored.graph != (graph > 0)).nnz == 0 and mine.richest[
+            row.Index
+        ] == run.charge.max()
         assert stored.run.snapshots[-1].tolist() == run.snapshots[-1].tolist()
         assert stored.run.stop_reason == run.stop_reason
         assert row.iterations != "0" or (stored.run.first_used == run.first_used).all()

@@ -213,7 +213,9 @@ def test_a_cohort_is_compared_without_a_model_and_keeps_its_directions(tmp_path)
     (tmp_path / "names.txt").write_text("".join(f"area {i}\n" for i in range(12)))
     cohort = {"file": "group.npy", "subject": [1, 3], "keep": [0.2, 0.5], "labels": "names.txt"}
     compare = [cohort, {"file": "arrows.graphml", "name": "</script>=1+1"}]
-    workflow = Workflow(tmp_path, generate=False, compare=compare, analyses="[directed,degrees,evolution]")
+    workflow = Workflow(
+        tmp_path, generate=False, compare=compare, analyses="[directed,degrees,evolution]"
+    )
     output = workflow.run()
     assert "arrows.graphml: directed" in output and "so they get no evolution" in output
     table = workflow.table("comparison")

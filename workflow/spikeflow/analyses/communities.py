@@ -36,8 +36,8 @@ def communities(
     graph: Any, labels: Sequence[str] | None = None, *, seed: int = 1, threads: int | None = None
 ) -> pa.Table:
     """A row for each node. Communities are numbered from 0 by falling size, and an isolated node is
-    one by itself. Each row repeats the graph's modularity, and that of graphs with the same degrees,
-    which are searched just as hard."""
+    one by itself. Each row repeats the graph's modularity, and that of graphs with the same
+    degrees, which are searched just as hard."""
     rows = rows_of(checked(graph, "graph", threads=threads))
     degree, edges = np.diff(rows.start).astype(np.int64), len(rows.neighbour) // 2
     nodes = len(degree)

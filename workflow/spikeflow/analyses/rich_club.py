@@ -32,7 +32,7 @@ COLUMNS = columns(
 def rich_club(
     graph: Any, *, nulls: int | None = None, seed: int = 1, threads: int | None = None
 ) -> pa.Table:
-    """A row for each k that the degrees of two nodes exceed. `phi` is the share of such nodes' pairs
+    """A row for each k that the degrees of two nodes exceed. `phi` is the share of their pairs
     that are joined, `normalised` its ratio to the mean of graphs with the same degrees, and `p` the
     chance that one of those does as well. By default, larger graphs get fewer `nulls`."""
     if nulls is not None and not (isinstance(nulls, int | np.integer) and nulls >= 1):

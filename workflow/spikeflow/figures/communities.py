@@ -71,7 +71,8 @@ def draw(
 def _draw_modularity(axes: Axes, series: pd.DataFrame, look: Look, key: Key) -> None:
     key.undefined("modularity", series.graph_id[series.modularity.isna()])
     graphs = series.dropna(subset="modularity")
-    x, filled = graphs.mean_degree, look | {"linestyle": ""}
+    x = graphs.mean_degree
+    filled: Look = look | {"linestyle": ""}
     heights = [graphs.null_modularity, graphs.modularity]
     axes.vlines(x, *heights, color=look["color"], linewidth=0.5, alpha=0.3)
     axes.plot(x, graphs.modularity, **filled)

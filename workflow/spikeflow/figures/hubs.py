@@ -181,8 +181,8 @@ def _label_rows(axes: Axes, labels: list[str]) -> None:
 
 
 def _draw_two_runs(axes: Axes, neurons: pd.DataFrame, facts: pd.Series, key: Key) -> None:
-    labels = [f"charge received, {which} run" for which in ("first", "second")]
-    _draw_cloud(axes, neurons, Panel("first_run", "second_run", *labels, log="xy"), key)
+    x, y = (f"charge received, {which} run" for which in ("first", "second"))
+    _draw_cloud(axes, neurons, Panel("first_run", "second_run", x, y, log="xy"), key)
     these = spearman(neurons.first_run.to_numpy(), neurons.second_run.to_numpy())
     lines = [
         f"Correlation between runs: {_number(facts.stability)}",

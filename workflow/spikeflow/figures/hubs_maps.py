@@ -56,7 +56,8 @@ def _draw_neurons(axes: Axes, points: np.ndarray, charge: np.ndarray) -> PathCol
     most, is_crowded = max(charge.max(), 1), len(charge) > _MOST_VECTOR_DOTS
     least_area = min(1500 / len(charge), 3)
     return axes.scatter(
-        *points[::-1].T,  # hubs on top
+        points[::-1, 0],  # hubs on top
+        points[::-1, 1],
         s=least_area + _LARGEST_AREA * charge[::-1] / most,
         c=charge[::-1],
         cmap="flare",

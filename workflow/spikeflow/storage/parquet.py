@@ -53,7 +53,9 @@ def write_parts(
             use_dictionary=False,
             write_statistics=False,
             write_page_checksum=True,
-            column_encoding={field.name: _ENCODINGS[field] for field in schema if field in _ENCODINGS},
+            column_encoding={
+                field.name: _ENCODINGS[field] for field in schema if field in _ENCODINGS
+            },
         ) as writer,
     ):
         for part in parts:

@@ -47,7 +47,7 @@ def over_replicates(replicates: list[pa.Table], same_neurons: bool = True) -> di
     if same_neurons:
         if len(sizes := {len(table) for table in replicates}) > 1:
             raise InputError(
-                f"same_neurons is true, but replicates have {min(sizes):,} to {max(sizes):,} neurons"
+                f"same_neurons: the replicates have {min(sizes):,} to {max(sizes):,} neurons"
             )
         hubs = _of_neurons(replicates, None)
         if len(hubs):
