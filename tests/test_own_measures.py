@@ -72,7 +72,7 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     sweep = {"radius": 1, "charge": 20, "iterations": "[0,frozen]", "keep": "[none,0.1]"}
     sweep |= {"threshold": 0, "replicates": 3, "fixed_network": True}
     workflow = Workflow(tmp_path, **model, **sweep, measures="mine.py", compare="five.txt")
-    workflow.run("gather", "results/tables/mine.parquet")
+    workflow.run("comparison", "results/tables/mine.parquet")
     runs, mine = workflow.table("runs"), workflow.table("mine")
     assert mine.triangles.tolist() == [*runs.triangles, 10] and mine.luck.nunique() == len(runs)
     assert runs.alpha.isna().all() and runs.network_seed.nunique() == 1
@@ -101,9 +101,7 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     assert (workflow.results / "figures/mine.pdf").exists()
 
     (tmp_path / "mine.py").write_text(MEASURE.replace("/ 6", "/ 3"))
-    assert workflow.planned().keys() == {"analyse", "open_study", "gather", "gather_analysis"} | {
-        "comparison"
-    }
+    assert workflow.planned().keys() == {"analyse", "open_analyses", "gather_analysis"}
     (tmp_path / "mine.py").write_text(MEASURE.replace("run.charge.max()", "run.charges"))
     assert "mine.py, line 8: AttributeError" in workflow.run("tables", ok=False)
     assert workflow.computed.keys() == {"mine"}
