@@ -3,7 +3,6 @@
 import math
 from importlib import import_module
 from io import BytesIO
-from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,6 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
 
 from spikeflow.basics.arrow import columns, table_of
-from spikeflow.basics.parameters import AXES, GENERATED, READ
 from spikeflow.figures import layout, measure
 from spikeflow.figures.analyses import _DRAWINGS, analysis_figure
 from spikeflow.figures.colours import MOST_VALUES
@@ -30,7 +28,7 @@ from spikeflow.figures.sweep import sweep_figures
 from spikeflow.jobs.draw import further_pages
 from spikeflow.storage.parquet import write
 from spikeflow.storage.schemas import COMPARISON, EDGES, NEURONS, PATH_LENGTHS, POINT
-from test_tables import planted
+from test_tables import planted, points
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # such as a missing glyph
 
@@ -42,21 +40,6 @@ MEASURES |= {
     "charged": 3,
     "largest_component": 9,
 }
-
-
-def points(**values):
-    """Every combination of the values and the other defaults, with only the axes that apply."""
-    origin = READ if "network" in values else GENERATED
-    grid = {axis.name: axis.default for axis in AXES if origin in axis.networks}
-    grid |= {"radius": 5, "alpha": -2.5, "neuron_count": None} if origin == GENERATED else {}
-    grid |= {"keep": None, "seed": 1, "replicate": 0} | values
-    lists = [each if isinstance(each, list | range) else [each] for each in grid.values()]
-    distinct = {}
-    for combination in product(*lists):
-        point = dict(zip(grid, combination, strict=True))
-        point |= {a.name: None for a in AXES if a.name in point and not a.applies(point)}
-        distinct[tuple(point.values())] = point
-    return list(distinct.values())
 
 
 def runs_of(graphs, measures=lambda _: {}):

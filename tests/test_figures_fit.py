@@ -10,7 +10,9 @@ import pytest
 from spikeflow.analyses import betweenness
 from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
 from spikeflow.figures.betweenness import draw
-from spikeflow.figures.fit import distributions, landscapes, models
+from spikeflow.figures.fit_distributions import distributions
+from spikeflow.figures.fit_landscapes import landscapes
+from spikeflow.figures.fit_models import models
 from spikeflow.storage.schemas import POINT
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")

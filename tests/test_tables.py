@@ -19,14 +19,18 @@ from spikeflow.tables.summary import summary_table
 
 
 def points(**values):
-    """Every combination of the values, with the other parameters at their defaults. A user's
-    network lacks those that make a network."""
-    given = {"radius": 5, "alpha": -2.5} | values
-    made = READ if "network" in values else GENERATED
-    defaults = {axis.name: axis.default for axis in AXES if made in axis.networks}
-    grid = defaults | {"seed": 1, "replicate": 0} | (values if "network" in values else given)
+    """Every combination of the values and the other defaults, with only the axes that apply."""
+    origin = READ if "network" in values else GENERATED
+    grid = {axis.name: axis.default for axis in AXES if origin in axis.networks}
+    grid |= {"radius": 5, "alpha": -2.5, "neuron_count": None} if origin == GENERATED else {}
+    grid |= {"keep": None, "seed": 1, "replicate": 0} | values
     lists = [each if isinstance(each, list | range) else [each] for each in grid.values()]
-    return [dict(zip(grid, each, strict=True)) for each in product(*lists)]
+    distinct = {}
+    for combination in product(*lists):
+        point = dict(zip(grid, combination, strict=True))
+        point |= {a.name: None for a in AXES if a.name in point and not a.applies(point)}
+        distinct[tuple(point.values())] = point
+    return list(distinct.values())
 
 
 def planted(points, measures=lambda _: {}):

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from spikeflow.figures.lettering import write
-from spikeflow.figures.subgraph import _on_map
+from spikeflow.figures.subgraph import on_map
 
 NAMED = 10
 _LARGEST_AREA, _MOST_VECTOR_DOTS = 70, 3000  # an area is in square points
@@ -33,7 +33,7 @@ def draw_views(
     for view, axes in panels.items():
         axes.grid(False)
         axes.spines[:].set_visible(True)
-        points = _on_map(axes, positions) if view == "map" else _from_side(axes, positions, view)
+        points = on_map(axes, positions) if view == "map" else _from_side(axes, positions, view)
         dots = _draw_neurons(axes, points, neurons.charge_received.to_numpy())
         labels = [f"{n}" if view == "yz" else f"{n}. {name}" for n, name in enumerate(names, 1)]
         _draw_names(axes, points[: len(labels)][:NAMED], labels[:NAMED])

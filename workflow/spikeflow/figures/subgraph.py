@@ -36,7 +36,7 @@ def subgraph(runs: pd.DataFrame, results: Path) -> Figure:
     axes.grid(False)
     axes.spines[:].set_visible(True)
     if run.geometry == "sphere":
-        points = _on_map(axes, positions)
+        points = on_map(axes, positions)
         lines = _short_way_round(points[ends])
     else:
         points = _on_plane(axes, positions)
@@ -98,7 +98,7 @@ def _draw_neurons(
     return len(neurons)
 
 
-def _on_map(axes: Axes, positions: np.ndarray) -> np.ndarray:
+def on_map(axes: Axes, positions: np.ndarray) -> np.ndarray:
     """Longitude in degrees, and the sine of the latitude (Lambert's cylindrical projection)."""
 
     def degrees(angles: np.ndarray) -> list[str]:

@@ -22,6 +22,7 @@ from spikeflow.jobs.study_tables import write_table
 from spikeflow.storage.parquet import provenance, read, read_blocks
 from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.stages import GROWTH, Stage, stage_named
+from spikeflow.tables.growth import growth_table
 from spikeflow.tables.measure import measure_schema, measure_summary
 
 _ROWS_AT_ONCE = 100_000
@@ -49,7 +50,7 @@ def _write_tables(job: Job, stage: Stage, runs: pd.DataFrame) -> pa.Table | None
     """Write the analysis's own table, and return its summary."""
     name, results = stage.name, job.desk.results
     if stage is GROWTH:
-        write_table(job, name, [import_module("spikeflow.tables.growth").growth_table(runs)])
+        write_table(job, name, [growth_table(runs)])
         return None
     points, folders = points_at(job.sweep, stage)
     if not folders:

@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.arrow import conformed, table_of
-from spikeflow.figures.fit import distributions, landscapes, models
+from spikeflow.figures.fit_distributions import distributions
+from spikeflow.figures.fit_landscapes import landscapes
+from spikeflow.figures.fit_models import models
 from spikeflow.figures.style import save
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.study_tables import write_table

@@ -123,14 +123,7 @@ _ANALYSES = (
 )
 # It has no work in any folder, but compares the rows of the runs table.
 GROWTH = Stage("growth", GRAPH, {}, (), signature=Signature("fit_growth", (), ()))
-ANALYSES = (
-    *(
-        _analysis(name, file)
-        for name in _ANALYSES
-        if (file := file_of(f"spikeflow.analyses.{name}")).exists()
-    ),
-    *[GROWTH] * file_of("spikeflow.analyses.growth").exists(),
-)
+ANALYSES = (*(_analysis(name, file_of(f"spikeflow.analyses.{name}")) for name in _ANALYSES), GROWTH)
 EXPORT = Stage(
     "export",
     GRAPH,
