@@ -1,0 +1,10 @@
+# How paths grow with size, from 280 neurons to a million. It needs about 8 GB for each core.
+# With no iterations and threshold 0, the graph is the structural network, and nothing is simulated.
+study: growth
+radius: [1.5, 2, 3, 4, 6, 8, 11, 16, 23, 32, 50, 90]
+alpha: -5..-2:0.5
+iterations: 0
+threshold: 0
+exact_paths_up_to: 5000
+path_precision: 0.003
+analyses: [growth]
