@@ -39,5 +39,9 @@ compare: []
 fit: []
 measures: []
 
+# A Matplotlib style file to lay over spikeflow's own, and any of png, pdf and svg
+figure_style: null
+figure_formats: [png, pdf]
+
 # Name a sweep to give it tables and figures of its own, in results/studies/NAME/
 study: null

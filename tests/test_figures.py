@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
+from spikeflow.figures.sweep import sweep_figures
 
 from spikeflow.basics.arrow import columns, table_of
 from spikeflow.figures import layout, measure
@@ -24,7 +25,6 @@ from spikeflow.figures.paths import (
     distributions,
     semi_log_distribution,
 )
-from spikeflow.figures.sweep import sweep_figures
 from spikeflow.jobs.draw import further_pages
 from spikeflow.storage.parquet import write
 from spikeflow.storage.schemas import COMPARISON, EDGES, NEURONS, PATH_LENGTHS, POINT

@@ -37,3 +37,15 @@ jobs = Jobs(sweep, workflow, lambda: root_of(rules.open_study.output[0]), logger
 HOME = sweep.home  # results, or results/studies/NAME
 ANALYSIS = "|".join([*(stage.name for stage in ANALYSES), *sweep.config["measures"]])
 ENVIRONMENT = "../../envs/spikeflow.yaml"
+
+
+def table_files(*names):
+    return [f"{HOME}/tables/{name}.{ending}" for name in names for ending in ("parquet", "csv")]
+
+
+def figure_files(name, caption, label, category="2. Figures"):
+    """One for each format. `snakemake --report` gets the one that browsers show best."""
+    formats = sorted(sweep.config["figure_formats"], key=["png", "svg", "pdf"].index)
+    shown, *others = (f"{HOME}/figures/{name}.{ending}" for ending in formats)
+    about = {"caption": f"../report/{caption}.rst", "category": category}
+    return [report(shown, **about, labels={"figure": label}), *others]

@@ -1,54 +1,19 @@
+# Figures are drawn from the tables, so a new style or format rewrites no table.
+
+
 rule draw:
     """Draw Figs. 1 to 5 and the overview."""
     input:
         ancient(jobs.before("draw")),
-        ancient(f"{HOME}/tables/runs.parquet"),
-        ancient(f"{HOME}/tables/path_lengths.parquet"),
         order=jobs.order("draw"),
     output:
         f"{JOBS}/{HOME}/draw.done",
-        report(
-            f"{HOME}/figures/fig1_subgraph.png",
-            caption="../report/fig1.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 1: subgraph"},
-        ),
-        f"{HOME}/figures/fig1_subgraph.pdf",
-        report(
-            f"{HOME}/figures/fig2_path_lengths.png",
-            caption="../report/fig2.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 2: path lengths"},
-        ),
-        f"{HOME}/figures/fig2_path_lengths.pdf",
-        report(
-            f"{HOME}/figures/fig3_path_lengths_log.png",
-            caption="../report/fig3.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 3: path lengths, semi-log"},
-        ),
-        f"{HOME}/figures/fig3_path_lengths_log.pdf",
-        report(
-            f"{HOME}/figures/fig4_average_path_length.png",
-            caption="../report/fig4.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 4: average path length"},
-        ),
-        f"{HOME}/figures/fig4_average_path_length.pdf",
-        report(
-            f"{HOME}/figures/fig5_diameter.png",
-            caption="../report/fig5.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 5: diameter"},
-        ),
-        f"{HOME}/figures/fig5_diameter.pdf",
-        report(
-            f"{HOME}/figures/overview.png",
-            caption="../report/overview.rst",
-            category="2. Figures",
-            labels={"figure": "Overview of the sweep"},
-        ),
-        f"{HOME}/figures/overview.pdf",
+        figure_files("fig1_subgraph", "fig1", "Fig. 1: subgraph"),
+        figure_files("fig2_path_lengths", "fig2", "Fig. 2: path lengths"),
+        figure_files("fig3_path_lengths_log", "fig3", "Fig. 3: path lengths, semi-log"),
+        figure_files("fig4_average_path_length", "fig4", "Fig. 4: average path length"),
+        figure_files("fig5_diameter", "fig5", "Fig. 5: diameter"),
+        figure_files("overview", "overview", "Overview of the sweep"),
     log:
         f"{HOME}/logs/draw.log",
     benchmark:
@@ -67,21 +32,8 @@ rule draw_scaling:
         order=jobs.order("draw_scaling"),
     output:
         f"{JOBS}/{HOME}/draw_scaling.done",
-        f"{HOME}/tables/scaling.parquet",
-        report(
-            f"{HOME}/figures/fig6_dynamics_scaling.png",
-            caption="../report/fig6.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 6: dynamics on threads"},
-        ),
-        f"{HOME}/figures/fig6_dynamics_scaling.pdf",
-        report(
-            f"{HOME}/figures/fig7_paths_scaling.png",
-            caption="../report/fig7.rst",
-            category="2. Figures",
-            labels={"figure": "Fig. 7: paths on threads"},
-        ),
-        f"{HOME}/figures/fig7_paths_scaling.pdf",
+        figure_files("fig6_dynamics_scaling", "fig6", "Fig. 6: dynamics on threads"),
+        figure_files("fig7_paths_scaling", "fig7", "Fig. 7: paths on threads"),
     log:
         f"{HOME}/logs/draw_scaling.log",
     benchmark:
@@ -93,16 +45,96 @@ rule draw_scaling:
         COMMAND
 
 
+rule draw_analysis:
+    """Draw an analysis, or a user's measure."""
+    input:
+        ancient(jobs.before("draw_analysis")),
+        order=jobs.order("draw_analysis"),
+    output:
+        f"{JOBS}/{HOME}/{{analysis}}.draw.done",
+        figure_files("{analysis}", "analysis", "{analysis}", "4. Analyses"),
+    log:
+        f"{HOME}/logs/{{analysis}}.draw.log",
+    benchmark:
+        f"{HOME}/benchmarks/{{analysis}}.draw.tsv"
+    wildcard_constraints:
+        analysis=ANALYSIS,
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
+rule draw_comparison:
+    """Draw the user's graphs beside the model's."""
+    input:
+        ancient(jobs.before("draw_comparison")),
+        order=jobs.order("draw_comparison"),
+    output:
+        f"{JOBS}/{HOME}/draw_comparison.done",
+        figure_files("comparison", "comparison", "Your graphs beside the model", "5. Comparison"),
+    log:
+        f"{HOME}/logs/draw_comparison.log",
+    benchmark:
+        f"{HOME}/benchmarks/draw_comparison.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
+rule draw_fit:
+    """Draw the fits of all models."""
+    input:
+        ancient(jobs.before("draw_fit")),
+        order=jobs.order("draw_fit"),
+    output:
+        f"{JOBS}/{HOME}/fit.draw.done",
+        figure_files("fit_models", "fit_models", "The models side by side", "6. Fit"),
+        figure_files("fit_landscapes", "fit_landscapes", "Energy landscapes", "6. Fit"),
+        figure_files("fit_distributions", "fit_distributions", "Distributions", "6. Fit"),
+    log:
+        f"{HOME}/logs/fit.draw.log",
+    benchmark:
+        f"{HOME}/benchmarks/fit.draw.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
+rule report:
+    """Write the study's own report, and its methods for a paper."""
+    input:
+        ancient(jobs.before("report")),
+        order=jobs.order("report"),
+    output:
+        f"{JOBS}/{HOME}/report.done",
+        f"{HOME}/report.html",
+        f"{HOME}/methods.md",
+    log:
+        f"{HOME}/logs/report.log",
+    benchmark:
+        f"{HOME}/benchmarks/report.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
 rule figures:
     input:
-        jobs.receipts("draw", "claims", "draw_scaling"),
+        jobs.figures,
 
 
 rule paper:
     """Adds Table 1, the claims and Figs. 6 and 7 to a sweep with none of the points of the paper."""
     input:
-        rules.figures.input,
-        jobs.paper,
+        rules.report.output,
 
 
 rule graphml:

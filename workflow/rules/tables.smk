@@ -1,5 +1,5 @@
 rule open_study:
-    """Move aside the tables and figures of any other sweep, and write study.json."""
+    """Move aside the tables and figures of any other sweep, and describe this one."""
     input:
         ancient(jobs.before("open_study")),
         order=jobs.order("open_study"),
@@ -41,10 +41,7 @@ rule gather:
         order=jobs.order("gather"),
     output:
         f"{JOBS}/{HOME}/gather.done",
-        f"{HOME}/tables/runs.parquet",
-        f"{HOME}/tables/path_lengths.parquet",
-        f"{HOME}/tables/summary.parquet",
-        f"{HOME}/tables/timings.parquet",
+        table_files("runs", "path_lengths", "summary", "timings"),
         report(
             f"{HOME}/tables/summary.html",
             caption="../report/summary.rst",
@@ -71,9 +68,9 @@ rule claims:
         order=jobs.order("claims"),
     output:
         f"{JOBS}/{HOME}/claims.done",
-        f"{HOME}/tables/claims.parquet",
+        table_files("claims", "table1"),
         f"{HOME}/tables/claims.md",
-        multiext(f"{HOME}/tables/table1", ".parquet", ".csv", ".md", ".tex"),
+        multiext(f"{HOME}/tables/table1", ".md", ".tex"),
         report(
             f"{HOME}/tables/claims.html",
             caption="../report/claims.rst",
@@ -98,7 +95,7 @@ rule claims:
 
 
 rule gather_analysis:
-    """Gather an analysis over the sweep, and draw it."""
+    """Gather an analysis over the sweep."""
     input:
         ancient(jobs.before("gather_analysis")),
         ancient(f"{HOME}/tables/runs.parquet"),
@@ -109,16 +106,9 @@ rule gather_analysis:
         report(
             f"{HOME}/tables/{{analysis}}.csv",
             caption="../report/analysis_table.rst",
-            category="4. Analyses",
-            labels={"analysis": "{analysis}", "content": "table"},
+            category="3. Tables",
+            labels={"table": "{analysis}"},
         ),
-        report(
-            f"{HOME}/figures/{{analysis}}.png",
-            caption="../report/analysis.rst",
-            category="4. Analyses",
-            labels={"analysis": "{analysis}", "content": "figure"},
-        ),
-        f"{HOME}/figures/{{analysis}}.pdf",
     log:
         f"{HOME}/logs/{{analysis}}.log",
     benchmark:
@@ -140,21 +130,14 @@ rule comparison:
         order=jobs.order("comparison"),
     output:
         f"{JOBS}/{HOME}/comparison.done",
-        f"{HOME}/tables/comparison.parquet",
+        table_files("comparison"),
         f"{HOME}/tables/comparison.md",
         report(
             f"{HOME}/tables/comparison.html",
-            caption="../report/comparison.rst",
-            category="5. Comparison",
-            labels={"content": "table"},
+            caption="../report/comparison_table.rst",
+            category="3. Tables",
+            labels={"table": "Comparison"},
         ),
-        report(
-            f"{HOME}/figures/comparison.png",
-            caption="../report/comparison.rst",
-            category="5. Comparison",
-            labels={"content": "figure"},
-        ),
-        f"{HOME}/figures/comparison.pdf",
     log:
         f"{HOME}/logs/comparison.log",
     benchmark:
@@ -167,36 +150,13 @@ rule comparison:
 
 
 rule gather_fit:
-    """Gather the fits of all models, and draw them."""
+    """Gather the fits of all models."""
     input:
         ancient(jobs.before("gather_fit")),
         order=jobs.order("gather_fit"),
     output:
         f"{JOBS}/{HOME}/fit.done",
-        multiext(f"{HOME}/tables/fit", ".parquet", ".csv"),
-        multiext(f"{HOME}/tables/fit_best", ".parquet", ".csv"),
-        multiext(f"{HOME}/tables/fit_distributions", ".parquet", ".csv"),
-        report(
-            f"{HOME}/figures/fit_models.png",
-            caption="../report/fit_models.rst",
-            category="6. Fit",
-            labels={"content": "the models side by side"},
-        ),
-        f"{HOME}/figures/fit_models.pdf",
-        report(
-            f"{HOME}/figures/fit_landscapes.png",
-            caption="../report/fit_landscapes.rst",
-            category="6. Fit",
-            labels={"content": "energy landscapes"},
-        ),
-        f"{HOME}/figures/fit_landscapes.pdf",
-        report(
-            f"{HOME}/figures/fit_distributions.png",
-            caption="../report/fit_distributions.rst",
-            category="6. Fit",
-            labels={"content": "distributions"},
-        ),
-        f"{HOME}/figures/fit_distributions.pdf",
+        table_files("fit", "fit_best", "fit_distributions"),
     log:
         f"{HOME}/logs/fit.log",
     benchmark:
@@ -208,6 +168,25 @@ rule gather_fit:
         COMMAND
 
 
+rule gather_scaling:
+    """Put the data of Figs. 6 and 7 among the tables."""
+    input:
+        ancient(jobs.before("gather_scaling")),
+        order=jobs.order("gather_scaling"),
+    output:
+        f"{JOBS}/{HOME}/gather_scaling.done",
+        table_files("scaling"),
+    log:
+        f"{HOME}/logs/gather_scaling.log",
+    benchmark:
+        f"{HOME}/benchmarks/gather_scaling.tsv"
+    localrule: True
+    conda:
+        ENVIRONMENT
+    shell:
+        COMMAND
+
+
 rule tables:
     input:
-        jobs.receipts("gather", "claims"),
+        jobs.tables,

@@ -11,6 +11,7 @@ import spikeflow
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.sources import PACKAGE
 from spikeflow.commands.measure import add_arguments, print_measures
+from spikeflow.commands.pack import pack
 from spikeflow.commands.stored import clean, list_stored
 from spikeflow.sweep.methods import pin
 
@@ -84,6 +85,19 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument(
             "results", nargs="?", type=Path, default="results", help="default: results"
         )
+
+    packing = commands.add_parser("pack", help="put a finished study into one zip archive")
+    packing.add_argument(
+        "archive", nargs="?", type=Path, help="the file to write; default: NAME.zip or study.zip"
+    )
+    packing.add_argument("--study", metavar="NAME", help="default: the one in results/ itself")
+    packing.add_argument(
+        "--without-runs", action="store_true", help="leave out the stored networks, runs and graphs"
+    )
+    packing.add_argument(
+        "--without-inputs", action="store_true", help="leave out your data, measures and style"
+    )
+    packing.set_defaults(command=pack)
 
     pinning = commands.add_parser(
         "pin", help="declare that your edits to the code change no number"

@@ -3,10 +3,10 @@
 import textwrap
 from functools import cache
 
-from matplotlib import font_manager
+from matplotlib import font_manager, rcParams
 from matplotlib.text import Text
 
-from spikeflow.figures.style import FONT
+from spikeflow.figures.style import FONT, resize
 from spikeflow.tables.text import code_point, visible
 
 _LETTER_WIDTH = 0.6  # of the font's size, on average
@@ -20,8 +20,9 @@ def drawable(text: str) -> str:
 def write(artist: Text, text: str, inches: float) -> Text:
     """Set the artist's text, wrapped to about this width."""
     text = drawable(text)
+    resize(artist)
     letters = int(inches * 72 / (_LETTER_WIDTH * float(artist.get_fontsize())))
-    fonts = dict.fromkeys([FONT, *filter(None, map(_font_with, text))])
+    fonts = dict.fromkeys([*rcParams["font.family"], *filter(None, map(_font_with, text))])
     # "θ = 1" stays on one line. The stand-in for its spaces cannot occur in drawable text.
     lines = textwrap.fill(text.replace(" = ", "\0=\0"), letters).replace("\0", " ")
     artist.set(text=lines, parse_math=False, fontfamily=list(fonts))

@@ -2,7 +2,8 @@
 
 from spikeflow.basics.arrow import table_of
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import read, write
+from spikeflow.jobs.study_tables import write_table
+from spikeflow.storage.parquet import read
 from spikeflow.storage.schemas import CLAIMS, TABLE1
 from spikeflow.tables.claims import claim_rows, headline
 from spikeflow.tables.paper import table1_rows
@@ -31,7 +32,7 @@ def run(job: Job) -> None:
     verdicts = claim_rows(runs, lengths)
     table1, claims = table_of(TABLE1, table1_rows(runs)), table_of(CLAIMS, verdicts)
     for stem, table in {"table1": table1, "claims": claims}.items():
-        write(folder / f"{stem}.parquet", table, **job.provenance)
-    write_readable(folder / "table1", table1, _TABLE1_CAPTION, "csv md tex html", _TABLE1_HEADINGS)
+        write_table(job, stem, [table])
+    write_readable(folder / "table1", table1, _TABLE1_CAPTION, "md tex html", _TABLE1_HEADINGS)
     write_readable(folder / "claims", claims, headline(verdicts), "md html")
     job.finish_study_job()

@@ -3,11 +3,10 @@
 import pyarrow as pa
 
 from spikeflow.basics.arrow import table_of
-from spikeflow.figures.comparison import comparison_figure
-from spikeflow.figures.style import save
 from spikeflow.jobs.collect import graph_row
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import read, write
+from spikeflow.jobs.study_tables import write_table
+from spikeflow.storage.parquet import read
 from spikeflow.storage.schemas import COMPARISON, POINT
 from spikeflow.sweep.file_entries import SUBJECT
 from spikeflow.sweep.points import compared_folder
@@ -19,7 +18,7 @@ _SHOWN += ["average_path_length", "paths_exact", "diameter", "clustering", "clus
 
 
 def run(job: Job) -> None:
-    """Write the comparison table and its figure."""
+    """Write the comparison table."""
     compared, folder = job.sweep.config["compare"], job.home / "tables"
     rows = [
         {"kind": "empirical", "network": name, "subject": entry.get(SUBJECT)}
@@ -33,8 +32,7 @@ def run(job: Job) -> None:
     columns = [known.get(field.name, pa.nulls(len(runs), field.type)) for field in COMPARISON]
     model = pa.table(columns, schema=COMPARISON)
     table = pa.concat_tables([table_of(COMPARISON, rows), model])
-    write(folder / "comparison.parquet", table, **job.provenance, compare=compared)
+    write_table(job, "comparison", [table], compare=compared)
     shown, _ = without_constants(table.select(_SHOWN))
     write_readable(folder / "comparison", shown, "Your graphs beside the model's.", "md html")
-    save(comparison_figure(table.to_pandas(), runs.to_pandas()), job.home / "figures/comparison")
     job.finish_study_job()

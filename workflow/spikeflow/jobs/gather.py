@@ -1,11 +1,13 @@
 """Gather a sweep into its tables."""
 
+from itertools import chain
+
 import pyarrow as pa
 
 from spikeflow.jobs.collect import runs_table, stacked, timing_tables
 from spikeflow.jobs.job import Job
-from spikeflow.storage.parquet import write, write_parts
-from spikeflow.storage.schemas import PATH_LENGTHS, POINT, TIMINGS
+from spikeflow.jobs.study_tables import write_table
+from spikeflow.storage.schemas import PATH_LENGTHS, POINT
 from spikeflow.tables.readable import without_constants, write_readable
 from spikeflow.tables.summary import summary_table
 
@@ -16,14 +18,12 @@ def run(job: Job) -> None:
     runs = runs_table(results, job.sweep)
     shared = runs.select([*POINT.names, "neurons", "paths_exact"])
     lengths = map(_with_share, stacked(results, "lengths", shared, runs["folder"].to_pylist()))
-    write_parts(folder / "path_lengths.parquet", PATH_LENGTHS, lengths, job.provenance)
-    write_parts(
-        folder / "timings.parquet", TIMINGS, timing_tables(results, job.sweep), job.provenance
-    )
+    write_table(job, "path_lengths", chain([PATH_LENGTHS.empty_table()], lengths))
+    write_table(job, "timings", timing_tables(results, job.sweep))
 
     summary = summary_table(runs.to_pandas())
     for stem, table in {"runs": runs, "summary": summary}.items():
-        write(folder / f"{stem}.parquet", table, **job.provenance)
+        write_table(job, stem, [table])
     varying, constants = without_constants(summary)
     caption = f"Means over replicates, with 95% confidence intervals.{constants}"
     write_readable(folder / "summary", varying, caption, "html")

@@ -1,4 +1,4 @@
-"""Gather one analysis over the sweep, and draw it. Its table need not fit in memory."""
+"""Gather one analysis over the sweep. Its table need not fit in memory."""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -7,49 +7,33 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from spikeflow.basics.amounts import as_count
 from spikeflow.basics.errors import InputError
-from spikeflow.figures.analyses import analysis_figure
-from spikeflow.figures.layout import MOST_ROWS
-from spikeflow.figures.style import save
 from spikeflow.jobs.collect import beside, points_at, stacked
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.study_tables import write_table
-from spikeflow.storage.parquet import provenance, read, read_blocks
+from spikeflow.storage.parquet import read
 from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.stages import GROWTH, Stage, stage_named
 from spikeflow.tables.growth import growth_table
 from spikeflow.tables.measure import measure_schema, measure_summary
 
-_ROWS_AT_ONCE = 100_000
-
 
 def run(job: Job) -> None:
-    """Write the analysis's table, its summary if it has one, and its figure."""
+    """Write the analysis's table, and its summary if it has one."""
     job.require_all_before()
     stage = stage_named(job.head["analysis"], job.sweep.config["measures"])
-    name, runs = stage.name, read(job.home / "tables/runs.parquet").to_pandas()
-    file, summary = job.home / f"tables/{name}.parquet", _write_tables(job, stage, runs)
-    written = write_table(job, f"{name}_summary", [summary]) if summary is not None else []
-    drawn, note = rows_to_draw(file, job.sweep.config["replicates"])
-    module = f"spikeflow.figures.{'measure' if stage.users_file else name}"
-    if find_spec(module):
-        frame = None if summary is None else summary.to_pandas()
-        figure = import_module(module).draw(drawn, frame, runs, note)
-    else:
-        figure = analysis_figure(name, drawn, runs, note)
-    save(figure, job.home / "figures" / name)
+    summary = _write_tables(job, stage)
+    written = write_table(job, f"{stage.name}_summary", [summary]) if summary is not None else []
     job.finish_study_job(written)
 
 
-def _write_tables(job: Job, stage: Stage, runs: pd.DataFrame) -> pa.Table | None:
+def _write_tables(job: Job, stage: Stage) -> pa.Table | None:
     """Write the analysis's own table, and return its summary."""
     name, results = stage.name, job.desk.results
     if stage is GROWTH:
+        runs = read(job.home / "tables/runs.parquet").to_pandas()
         write_table(job, name, [growth_table(runs)])
         return None
     points, folders = points_at(job.sweep, stage)
@@ -94,21 +78,3 @@ def _at_point(replicates: pa.Table, rows: pa.Table) -> pa.Table:
         replicate, rows = rows["replicate"], rows.drop_columns("replicate")
     place = POINT.get_field_index("replicate")
     return beside(replicates[:1], [rows]).set_column(place, "replicate", replicate)
-
-
-def rows_to_draw(file: Path, replicates: int, most: int = MOST_ROWS) -> tuple[pd.DataFrame, str]:
-    """Whole graphs, with a note if they are not all: first replicates go, then the last points."""
-    rows = provenance(file)["rows"]
-    if rows <= most:
-        return read(file).to_pandas(), ""
-    kept, blocks = max(replicates * most // rows, 1), []
-    note = f"Drawn from the first {as_count(kept, 'replicate')} of each point" * (kept < replicates)
-    for block in read_blocks(file, rows=_ROWS_AT_ONCE):
-        blocks.append(block.filter(pc.less(block["replicate"].fill_null(0), kept)))
-        if sum(map(len, blocks)) > 2 * most:
-            table = pa.Table.from_batches(blocks).to_pandas()
-            graph = table.groupby(POINT.names, dropna=False, sort=False).ngroup()
-            whole = max(graph.max(), 1)  # the last may be cut off
-            note = f"{note or 'Drawn'}, for the first {whole:,} points only"
-            return table[graph < whole], f"{note}. The table has all."
-    return pa.Table.from_batches(blocks).to_pandas(), f"{note}. The table has all." * bool(note)

@@ -1,4 +1,4 @@
-"""Gather the fits of all models and atlases, and draw them."""
+"""Gather the fits of all models and atlases."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,10 +9,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.arrow import conformed, table_of
-from spikeflow.figures.fit_distributions import distributions
-from spikeflow.figures.fit_landscapes import landscapes
-from spikeflow.figures.fit_models import models
-from spikeflow.figures.style import save
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.study_tables import write_table
 from spikeflow.storage.parquet import read, read_blocks
@@ -23,7 +19,7 @@ _ROWS_AT_ONCE = 100_000
 
 
 def run(job: Job) -> None:
-    """Write fit, fit_best and fit_distributions, and the three figures."""
+    """Write fit, fit_best and fit_distributions."""
     job.require_all_before()
     fits = {job.desk.results / folder: fit for folder, fit in job.sweep.fits.items()}
     scores = (
@@ -37,10 +33,6 @@ def run(job: Job) -> None:
     write_table(job, "fit_best", [best])
     write_table(job, "fit_distributions", [quantiles])
     frame = best.to_pandas()
-    means = pd.concat(_group_means(fit, folder) for folder, fit in fits.items())
-    save(landscapes(means, frame), job.home / "figures/fit_landscapes")
-    save(distributions(quantiles.to_pandas()), job.home / "figures/fit_distributions")
-    save(models(frame), job.home / "figures/fit_models")
     for row in frame[frame.network == frame.group].itertuples():
         job.say(_finding(row))
     job.finish_study_job()
@@ -55,25 +47,14 @@ def _graphs(fit: Fit) -> pa.Table:
     return table_of(FITTED_GRAPH, [rows[name] for name in graphs_of(fit) if name in rows])
 
 
-def _described(fit: Fit, scores: pa.Table, graphs: pa.Table | None = None) -> pa.Table:
+def _described(fit: Fit, scores: pa.Table) -> pa.Table:
     """With names and parameters in place of the numbers of graphs and points."""
     points = table_of(FIT_POINT, [point | {"model": fit["model"]} for point in grid_points(fit)])
-    graphs = _graphs(fit) if graphs is None else graphs
+    graphs = _graphs(fit)
     known = {"seed": pa.repeat(fit["seed"], len(scores))}
     for part in (graphs.take(scores["graph"]), points.take(scores["point"]), scores):
         known |= dict(zip(part.column_names, part.columns, strict=True))
     return conformed(pa.table(known), FIT)
-
-
-def _group_means(fit: Fit, folder: Path) -> pd.DataFrame:
-    """The rows of `fit`, averaged over the subjects of each group."""
-    scores, names = read(folder / "fit_scores.parquet").to_pandas(), list(fit["groups"])
-    group_of = pd.Index(names).get_indexer(_graphs(fit)["group"].to_pylist())
-    scores["graph"] = group_of[scores.graph]
-    means = scores.groupby(["point", "replicate", "graph"], as_index=False).mean()
-    means = means.astype({"edges": int, "observed_edges": int})
-    groups = table_of(FITTED_GRAPH, [{"network": name, "group": name} for name in names])
-    return _described(fit, pa.Table.from_pandas(means), groups).to_pandas()
 
 
 def _distributions(fits: dict[Path, Fit]) -> Iterator[pa.Table]:

@@ -13,8 +13,10 @@ from spikeflow.basics.sources import file_digest
 from spikeflow.storage.atomic import write_text
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.desk import Desk, read_head, read_json
+from spikeflow.sweep.study import remove_report
 
 _MOST_SHOWN = 100  # lines on the console; the log has all
+_LEAVE_THE_REPORT = ("open_study", "open_analyses", "report")  # the others write what it shows
 
 
 @dataclass
@@ -51,6 +53,11 @@ class Job:
     def home(self) -> Path:
         """The folder that has the sweep's tables/ and figures/."""
         return self.desk.root / self.sweep.home
+
+    @property
+    def files(self) -> list[str]:
+        """The rule's outputs, without the receipt."""
+        return [path for path in self.outputs if not path.endswith(".done")]
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -90,9 +97,11 @@ class Job:
     def finish_study_job(self, watched: Iterable[Path] = ()) -> None:
         """Write the receipt, and the digests by which a later plan sees that the outputs, and
         the `watched` files, are as they are now."""
-        files = [*(path for path in self.outputs if not path.endswith(".done")), *map(str, watched)]
+        files = [*self.files, *map(str, watched)]
         made = {"key": self.head["key"], "files": {path: file_digest(path) for path in files}}
         write_text(self.desk.file(self.head["name"], "made"), json.dumps(made))
+        if self.head["job"] not in _LEAVE_THE_REPORT:
+            remove_report(self.home)
         self._write_receipt({})
 
     def _write_receipt(self, report: dict[str, Any]) -> None:

@@ -14,4 +14,4 @@ def run(job: Job) -> None:
     then, now = read_json(file).get("numbers", {}), job.head["description"]["numbers"]
     outdated = {name for name in then if then[name] != now.get(name)}
     supersede(job, lambda stem: re.sub(r"(?<=^fit)_.*|_summary$", "", stem) in outdated)
-    job.finish_study_job([file])
+    job.finish_study_job()

@@ -1,12 +1,11 @@
 """Make way for a sweep's tables and figures, once all its results are stored."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from spikeflow.jobs.job import Job
-from spikeflow.storage.atomic import write_text
-from spikeflow.storage.strict_json import dumps
 from spikeflow.storage.superseded import set_aside
-from spikeflow.sweep.study import DESCRIPTION, UNFINISHED, holds_sweep
+from spikeflow.sweep.study import BESIDE_TABLES, explain, holds_sweep
 
 _OF_THE_MACHINE = ("scaling", "fig6_dynamics_scaling", "fig7_paths_scaling")  # and of no sweep
 
@@ -23,9 +22,8 @@ def supersede(job: Job, is_stale: Callable[[str], bool]) -> None:
     """Move aside the tables and figures with stale stems, and describe the study anew."""
     files = (*job.home.glob("tables/*"), *job.home.glob("figures/*"))
     if stale := [path for path in files if is_stale(path.stem)]:
-        for path in [*stale, *job.home.glob(DESCRIPTION)]:
+        for path in [*stale, *filter(Path.exists, (job.home / name for name in BESIDE_TABLES))]:
             set_aside(path, job.desk.results, job.shelf)
         place = job.shelf / job.home.relative_to(job.desk.results)
         job.say(f"The earlier tables and figures are kept in {place}")
-    write_text(job.home / DESCRIPTION, dumps(job.head["description"], indent=1) + "\n")
-    (job.home / UNFINISHED).unlink(missing_ok=True)
+    explain(job.home, job.head["description"], job.head["config_text"])

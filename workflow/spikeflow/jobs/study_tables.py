@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
@@ -13,12 +14,12 @@ from spikeflow.tables.readable import write_csv
 _ROWS_AT_ONCE = 100_000
 
 
-def write_table(job: Job, stem: str, parts: Iterable[pa.Table]) -> list[Path]:
+def write_table(job: Job, stem: str, parts: Iterable[pa.Table], **provenance: Any) -> list[Path]:
     """There must be a part, even if it is empty. All need not fit in memory. Returns the files."""
     file, later = job.home / f"tables/{stem}.parquet", _joined(parts)
     first = next(later)
     schema = first.schema.remove_metadata()
-    write_parts(file, schema, chain([first], later), job.provenance)
+    write_parts(file, schema, chain([first], later), job.provenance | provenance)
     blocks = read_blocks(file, rows=_ROWS_AT_ONCE)
     write_csv(file.with_suffix(".csv"), map(pa.table, blocks), schema)
     return [file, file.with_suffix(".csv")]

@@ -1,7 +1,7 @@
 """Turn a config into a sweep, or refuse it before any job starts."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, product
 from typing import Any
@@ -49,6 +49,8 @@ from spikeflow.sweep.resources import (
 from spikeflow.sweep.settings import (
     ANALYSES,
     COMPARE,
+    FIGURE_FORMATS,
+    FIGURE_STYLE,
     FIT,
     FIT_MODELS,
     KEYS,
@@ -57,6 +59,7 @@ from spikeflow.sweep.settings import (
     SINGLE_VALUES,
     STUDY,
     study_name,
+    style_file,
 )
 from spikeflow.sweep.stages import Stage, stage_named
 from spikeflow.user_files.cohorts import Member
@@ -69,6 +72,8 @@ class Sweep:
     """A checked config. It is plain data, so jobs receive it as JSON."""
 
     config: dict[str, Any]
+    # The user's own words for their files. In `config`, each has become single graphs.
+    entries: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
     def parse(cls, *layers: Mapping[str, Any]) -> "Sweep":
@@ -89,8 +94,11 @@ class Sweep:
         analyses = given[ANALYSES.name]
         config[ANALYSES.name] = ANALYSES.kind.many(ANALYSES.name, analyses) if analyses else ()
         config[MEASURES.name] = parse_measures(given[MEASURES.name])
+        config[FIGURE_STYLE.name] = style_file(given[FIGURE_STYLE.name])
+        formats = FIGURE_FORMATS.name
+        config[formats] = FIGURE_FORMATS.kind.many(formats, given[formats])
         config[STUDY.name] = study_name(given[STUDY.name])
-        sweep = cls(config)
+        sweep = cls(config, {key.name: given[key.name] for key in (NETWORKS, COMPARE, FIT)})
         sweep._check_size()
         return sweep
 

@@ -1,6 +1,7 @@
 """The entries of `networks:` and `compare:`."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from spikeflow.basics.errors import InputError
@@ -53,6 +54,18 @@ def read_options(entry: Mapping[str, Any]) -> dict[str, Any]:
 def files_of(entry: Mapping[str, Any]) -> list[str]:
     """The entry's own file, then those of its coordinates and labels."""
     return [entry["file"], *companion_files(entry)]
+
+
+def with_paths(entry: Mapping[str, Any], moved: Callable[[str], str]) -> dict[str, Any]:
+    """The entry, with `moved` of each of its paths."""
+    paths = {key: entry.get(key) for key in ("file", "coordinates", "labels")}
+    return {**entry, **{key: moved(path) for key, path in paths.items() if isinstance(path, str)}}
+
+
+def placeless(entry: Mapping[str, Any]) -> dict[str, Any]:
+    """Without its files' folders. A file's name and content decide how it is read; where it lies
+    does not, so a study can move."""
+    return with_paths(entry, os.path.basename)
 
 
 def _named(name: Any, entry: Any) -> dict[str, Any]:

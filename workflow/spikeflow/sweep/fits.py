@@ -6,6 +6,7 @@ from typing import Any
 from spikeflow.basics.parameters import NETWORK, RUN, WIRED, Axis, axes_of
 from spikeflow.basics.sources import digest_of
 from spikeflow.storage.strict_json import strict
+from spikeflow.sweep.file_entries import placeless
 from spikeflow.sweep.fit_entries import KINDS, SPIKE_FLOW, THINNED
 from spikeflow.sweep.points import (
     FIXED,
@@ -32,8 +33,14 @@ def fits_of(config: Mapping[str, Any]) -> dict[str, Fit]:
             fit |= {"grid": swept, "fresh_runs": config["fresh_runs"]}
             fit[FIXED] = config[FIXED] and model == SPIKE_FLOW
             fit = strict(fit)
-            fits[f"{FITTED}network={escaped(atlas)}+model={model}+terms={digest_of(fit)}"] = fit
+            terms = digest_of(placeless_fit(fit))
+            fits[f"{FITTED}network={escaped(atlas)}+model={model}+terms={terms}"] = fit
     return fits
+
+
+def placeless_fit(fit: Fit) -> Fit:
+    """Without the folder of its atlas's file."""
+    return fit | {"source": placeless(fit["source"])}
 
 
 def grid_points(fit: Fit) -> Iterator[Point]:

@@ -24,9 +24,19 @@ STUDY_JOBS = (
     "gather_analysis",
     "gather_fit",
     "comparison",
+    "gather_scaling",
     "draw",
-    "draw_scaling",
+    "report",
 )
+# These rules all run the job `draw`, each for the figures of one job that gathers.
+DRAWS = {
+    "draw": "gather",
+    "draw_scaling": "gather_scaling",
+    "draw_analysis": "gather_analysis",
+    "draw_fit": "gather_fit",
+    "draw_comparison": "comparison",
+}
+_PRESENT = {"gather_analysis": "tables", "draw": "figures"}
 _MEASURES = "own_measure"  # the code around every user's measure
 _CODE = {name: stage.code for name, stage in STAGES.items() if stage.writes}
 _CODE[_MEASURES] = [ANALYSE, OWN_MEASURE]
@@ -50,7 +60,7 @@ def methods(cache_folder: Path) -> dict[str, str]:
     if digests is None:
         digests = {name: _digest(code) for name, code in _CODE.items()}
         for job in STUDY_JOBS:
-            by_name = _presenters() if job == "gather_analysis" else []
+            by_name = _presenters(_PRESENT[job]) if job in _PRESENT else []
             digests[job] = code_digest((f"spikeflow.jobs.{job}", "run"), *by_name)
         with suppress(OSError):
             write_text(cached, json.dumps(digests))
@@ -73,10 +83,10 @@ def pin() -> list[str]:
     return [name for name in new if new[name] != old.get(name)]
 
 
-def _presenters() -> list[tuple[str, str]]:
-    """The modules that make the analyses' tables and figures, which are imported by name."""
+def _presenters(kind: str) -> list[tuple[str, str]]:
+    """The modules that make the analyses' tables or figures, which are imported by name."""
     names = [*(stage.name for stage in ANALYSES), "measure"]
-    modules = [f"spikeflow.{kind}.{name}" for kind in ("tables", "figures") for name in names]
+    modules = [f"spikeflow.{kind}.{name}" for name in names]
     return [(module, EVERYTHING) for module in modules if file_of(module).exists()]
 
 

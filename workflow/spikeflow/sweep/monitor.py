@@ -61,4 +61,6 @@ def last_words(orders: Orders, home: str, succeeded: bool) -> str:
     lines += [f"{kind.capitalize()}: {place / kind}" for kind in kinds]
     if (claims := place / "tables/claims.md").exists():
         lines.append(f"{claims.read_text('utf-8').splitlines()[0]} See {claims.name}.")
+    if (report := place / "report.html").exists():
+        lines.append(f"Start with the report, in any browser: {report}")
     return "\n".join(lines)

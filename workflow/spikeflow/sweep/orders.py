@@ -11,20 +11,21 @@ from typing import Any
 
 from spikeflow.basics.amounts import as_size
 from spikeflow.basics.errors import InputError
-from spikeflow.basics.sources import digest_of, file_digest
+from spikeflow.basics.sources import PACKAGE, digest_of, file_digest
 from spikeflow.storage.atomic import write_text
 from spikeflow.storage.strict_json import dumps
 from spikeflow.storage.superseded import new_shelf
 from spikeflow.sweep.batches import Venue
 from spikeflow.sweep.config import Sweep
+from spikeflow.sweep.config_text import as_yaml, users_config
 from spikeflow.sweep.desk import Desk, read_json
-from spikeflow.sweep.methods import EDITED, STUDY_JOBS, method_of, methods
+from spikeflow.sweep.methods import DRAWS, EDITED, STUDY_JOBS, method_of, methods
 from spikeflow.sweep.plan import Batch, Plan
 from spikeflow.sweep.points import point_of
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import COMPARED, CORE, FIT, SCALING, STAGES, Stage
 from spikeflow.sweep.stillness import refuse_still_networks
-from spikeflow.sweep.study import DESCRIPTION, SWEEP, UNFINISHED, describe, holds_sweep
+from spikeflow.sweep.study import SWEEP, UNFINISHED, describe, explain, holds_numbers, holds_sweep
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES
 
@@ -45,6 +46,7 @@ class Orders:
         self.shelf = new_shelf(desk.results)
         self._methods = methods(desk.folder)
         self._description = describe(sweep, desk.folder)
+        self._home, self._config_text = desk.root / sweep.home, as_yaml(users_config(sweep))
         self._is_done: dict[str, bool] = {}
         self._survey = Survey(sweep, desk, tidy=will_run, say=say)
         stages = [*CORE, *sweep.analyses.values(), FIT]
@@ -64,11 +66,16 @@ class Orders:
                 "computed again and compared. If no number can differ, run `spikeflow pin`."
             )
         # Snakemake lists a folder once, and would miss an order that a later target asks for.
-        for name in (*STUDY_JOBS, *self._description["numbers"]):
+        gathered = self._description["numbers"]
+        drawn = [_short_name("draw", name) for name in gathered]
+        for name in (*STUDY_JOBS, *DRAWS, *gathered, *drawn):
             if not desk.file(f"{sweep.home}/{name}", "order").exists():
                 desk.write_order(f"{sweep.home}/{name}", {})
         if will_run:
             desk.keep_only(self.plan.batches)
+            # A new style, or a file that has moved, is no reason for a job to open the study anew.
+            if holds_numbers(self._home, self._description):
+                explain(self._home, self._description, self._config_text)
 
     def jobs(self, *stages: Stage) -> list[str]:
         """The jobs of these stages. An optional one is planned when it is first asked for."""
@@ -80,20 +87,21 @@ class Orders:
 
     def study_job(self, job: str, after: list[str], analysis: str | None = None) -> str:
         """Order a job that writes tables or figures, unless that is done, and return its name."""
-        name = f"{self._sweep.home}/{analysis or job}"
+        name = f"{self._sweep.home}/{_short_name(job, analysis)}"
         if name in self._is_done:
             return name
         numbers = self._description["numbers"]
         if analysis and analysis not in numbers:
             raise InputError(f"the config does not ask for {analysis}; add it there first")
-        sources = {"open_analyses": numbers, "draw_scaling": None}
-        key = digest_of(sources.get(job, numbers[analysis or SWEEP]), self._methods[job])
+        module = "draw" if job in DRAWS else job
+        key = digest_of(self._sources(job, analysis, after), self._methods[module])
         made = read_json(self.desk.file(name, "made"))
         done = all(self._is_done[each] for each in after) and made.get("key") == key
         done = done and all(_digest(path) == digest for path, digest in made["files"].items())
-        if job == "open_study":
-            done = done and holds_sweep(self.desk.root / self._sweep.home, self._description)
-        head = {"job": job, "after": after, "key": key, "analysis": analysis}
+        head = {"job": module, "after": after, "key": key, "analysis": analysis}
+        if holds := {"open_study": holds_sweep, "open_analyses": holds_numbers}.get(job):
+            done = done and holds(self._home, self._description)
+            head["config_text"] = self._config_text
         self._place(name, head | {"description": self._description}, [], done)
         if self._is_ours:
             self._set_times(name, done)
@@ -101,9 +109,20 @@ class Orders:
 
     def mark_unfinished(self) -> None:
         """Keep `spikeflow clean` from taking this sweep's results for unused."""
-        home = self.desk.root / self._sweep.home
-        if read_json(home / DESCRIPTION).get("numbers") != self._description["numbers"]:
-            write_text(home / UNFINISHED, dumps(self._description))
+        if not holds_numbers(self._home, self._description):
+            write_text(self._home / UNFINISHED, dumps(self._description))
+
+    def _sources(self, job: str, analysis: str | None, after: list[str]) -> Any:
+        """All that a study job's files depend on, besides its code."""
+        description = self._description
+        if job == "report":
+            templates = sorted(filter(Path.is_file, PACKAGE.glob("report/*")))
+            return description, after, [file_digest(file) for file in templates]
+        if job == "open_analyses":
+            return description["numbers"]
+        numbers = None if job.endswith("_scaling") else description["numbers"][analysis or SWEEP]
+        looks = description["style"], description["config"]["figure_formats"]
+        return (numbers, looks) if job in DRAWS else numbers
 
     def _settled(self, venue: Venue, will_run: bool) -> Venue:
         """With nothing to compute, keep the last run's batches: others would look like news."""
@@ -163,11 +182,16 @@ class Orders:
         if done:
             os.utime(self.desk.file(name, "order"), (1, 1))
             return
-        home, before = self.desk.root / self._sweep.home, time.time() - 2
-        for path in (*home.glob("*.json"), *home.glob("tables/*"), *home.glob("figures/*")):
+        home, before = self._home, time.time() - 2
+        for path in (*home.glob("*.*"), *home.glob("tables/*"), *home.glob("figures/*")):
             with suppress(OSError):
                 if path.stat().st_mtime > before:
                     os.utime(path, (before, before))
+
+
+def _short_name(job: str, analysis: str | None) -> str:
+    """No analysis has a dot in its name."""
+    return f"{analysis}.draw" if analysis and job in DRAWS else analysis or job
 
 
 def _digest(path: str) -> str | None:

@@ -5,12 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from spikeflow.basics.errors import InputError
-from spikeflow.sweep.methods import STUDY_JOBS
+from spikeflow.sweep.methods import DRAWS, STUDY_JOBS
 from spikeflow.sweep.signatures import signature_in
 from spikeflow.sweep.stages import STAGES
 
 # A measure's name is that of its stored files, its jobs, its tables and its figure.
-_TAKEN = {*STAGES, *STUDY_JOBS, *(stem for stage in STAGES.values() for stem in stage.writes)}
+_TAKEN = {
+    *STAGES,
+    *STUDY_JOBS,
+    *DRAWS,
+    *(stem for stage in STAGES.values() for stem in stage.writes),
+}
 _TAKEN |= {"runs", "summary", "timings", "table1", "claims", "checkpoint", "sweep"}
 _TAKEN_FORMS = r"fig\d_.*|fit_.*|overview(_\d+)?|.*_summary"
 

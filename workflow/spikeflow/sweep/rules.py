@@ -22,6 +22,7 @@ from spikeflow.sweep.hooks import (
     runs_jobs_here,
     will_run_jobs,
 )
+from spikeflow.sweep.methods import DRAWS
 from spikeflow.sweep.monitor import follow, last_words
 from spikeflow.sweep.orders import Orders
 from spikeflow.sweep.stages import CORE, FIT, SCALING, STAGES, stage_named
@@ -31,7 +32,6 @@ COMMAND = (
     'exec "$SPIKEFLOW_PYTHON" -P "$SPIKEFLOW_LAUNCH" "$PPID" '
     "{input.order:q} {threads} {log:q} {output:q}"
 )
-_OF_THE_PAPER = ("claims", "draw_scaling")  # skipped by a sweep with none of its points
 _SNAKEMAKE_MB = 350  # a cluster job holds two Snakemake processes beside ours
 _SLOW_NODE = 4  # run times allow for a node this much slower than the benchmark's
 _LEAST_MINUTES = 5  # start-up and compilation
@@ -84,21 +84,13 @@ class Jobs:
         """The receipts that such a job waits for."""
         return lambda wildcards: _receipts(self._after(job, _stage(job, wildcards)))
 
-    def receipts(self, *jobs: str) -> Callable[[Any], list[str]]:
-        """The receipts of such jobs, and of those that `analyses`, `fit` and `compare` add."""
-        config = self._sweep.config
-        has_runs = config["generate"] or config["networks"]  # or else only `compare`
-        skipped = () if self._sweep.has_paper_point else _OF_THE_PAPER
-        own = [job for job in jobs if has_runs and job not in skipped]
-        wanted: list[tuple[str, str | None]] = [(job, None) for job in (*own, "open_analyses")]
-        wanted += [("gather_analysis", name) for name in self._sweep.analyses]
-        wanted += [("gather_fit", FIT.name)] if config["fit"] else []
-        wanted += [("comparison", None)] if config["compare"] else []
-        return lambda _: _receipts([self._study_job(*each) for each in wanted])
+    def tables(self, _: Any) -> list[str]:
+        """The receipts of the jobs that write the study's tables."""
+        return _receipts([self._study_job(*each) for each in self._gathering()])
 
-    def paper(self, _: Any) -> list[str]:
-        """The receipts of the jobs that belong to the paper, whatever the sweep."""
-        return _receipts([self._study_job(job) for job in _OF_THE_PAPER])
+    def figures(self, _: Any) -> list[str]:
+        """The receipts of the jobs that write its tables and its figures."""
+        return _receipts(self._after("report", None))
 
     def before_batch(self, wildcards: Any) -> list[str]:
         """The receipts that a stage's job waits for."""
@@ -144,10 +136,38 @@ class Jobs:
         except InputError as error:
             sys.exit(f"spikeflow: {error}")
 
+    def _gathering(self) -> list[tuple[str, str | None]]:
+        """The jobs that write the tables which the config asks for, each with its analysis."""
+        config = self._sweep.config
+        own = ["gather"] if config["generate"] or config["networks"] else []  # or only `compare`
+        own += ["claims"] if self._wants("claims") else []
+        own += ["comparison"] if config["compare"] else []
+        wanted: list[tuple[str, str | None]] = [(job, None) for job in (*own, "open_analyses")]
+        wanted += [("gather_analysis", name) for name in self._sweep.analyses]
+        return wanted + ([("gather_fit", FIT.name)] if config["fit"] else [])
+
+    def _wants(self, job: str) -> bool:
+        """Whether a job of the paper belongs to this run, so that the report must wait for it."""
+        targets = map(str, self._workflow.dag_settings.targets)  # a module may prefix their names
+        return self._sweep.has_paper_point or any(t.endswith(("paper", job)) for t in targets)
+
+    @cached_property
+    def _has_scaling(self) -> bool:
+        """Figs. 6 and 7 outlive a sweep, and must then follow the style like all others."""
+        timed = self._root() / self._sweep.home / "tables/scaling.parquet"
+        return self._wants("draw_scaling") or timed.exists()
+
     def _after(self, job: str, analysis: str | None) -> list[str]:
+        if job == "report":
+            wanted = self._gathering() + [("gather_scaling", None)] * self._has_scaling
+            draws = {gather: draw for draw, gather in DRAWS.items()}
+            wanted += [(draws[each], of) for each, of in wanted if each in draws]
+            return [self._study_job(*each) for each in wanted]
+        if job in DRAWS:
+            return [self._study_job(DRAWS[job], analysis)]
         if job == "open_study":
             return self._orders.jobs(*CORE)
-        if job == "draw_scaling":
+        if job == "gather_scaling":
             return self._orders.jobs(SCALING)
         if job in ("gather", "open_analyses"):
             return [self._study_job("open_study")]
@@ -171,8 +191,8 @@ def root_of(receipt: str) -> Path:
 
 
 def _stage(job: str, wildcards: Any) -> str | None:
-    """The optional stage that a job gathers."""
-    return FIT.name if job == "gather_fit" else wildcards.get("analysis")
+    """The optional stage that a job gathers or draws."""
+    return FIT.name if job in ("gather_fit", "draw_fit") else wildcards.get("analysis")
 
 
 def _receipts(jobs: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from spikeflow.basics.errors import InputError
@@ -18,6 +19,7 @@ from spikeflow.basics.parameters import (
     whole,
 )
 from spikeflow.basics.values import YES_OR_NO, Kind
+from spikeflow.figures.style_file import read_style
 from spikeflow.sweep.stages import STAGES
 
 _FILES = Kind("files, each a path or a mapping with `file` and options")
@@ -41,6 +43,12 @@ STUDY = Parameter(
     Kind("a name of up to 60 letters, digits, spaces and . _ + -"),
     "puts the tables and figures in results/studies/NAME/",
 )
+FIGURE_STYLE = Parameter(
+    "figure_style", None, Kind("a Matplotlib style file"), "fonts, sizes and widths of your own"
+)
+FIGURE_FORMATS = Parameter(
+    "figure_formats", ["png", "pdf"], one_of("png", "pdf", "svg"), "the files of each figure"
+)
 EXACT_PATHS_UP_TO = Parameter(
     "exact_paths_up_to",
     300_000,
@@ -63,7 +71,10 @@ SINGLE_VALUES = (
     PATH_PRECISION,
     Parameter("checkpoint_seconds", 60, FROM_ZERO, "how often a simulation saves its state"),
 )
-KEYS = (*AXES, *SINGLE_VALUES, ANALYSES, MEASURES, NETWORKS, COMPARE, FIT, FIT_MODELS, STUDY)
+KEYS = (
+    *(*AXES, *SINGLE_VALUES, ANALYSES, MEASURES, NETWORKS, COMPARE, FIT, FIT_MODELS),
+    *(FIGURE_STYLE, FIGURE_FORMATS, STUDY),
+)
 
 
 def study_name(given: Any) -> str | None:
@@ -76,6 +87,17 @@ def study_name(given: Any) -> str | None:
     if not re.fullmatch(r"\w[\w .+-]{0,59}", name):
         raise InputError(f"study: {given!r} is not allowed; use {STUDY.kind.allowed}")
     return name
+
+
+def style_file(given: Any) -> str | None:
+    """The path, if the file is there and has no mistake."""
+    if given is None or given == "":
+        return None
+    path = Path(str(given)).expanduser()
+    if not path.is_file():
+        raise InputError(f"figure_style: there is no file {given!r} (looked for {path.absolute()})")
+    read_style(str(path))
+    return str(path)
 
 
 def precision_for(nodes: int, settings: Mapping[str, Any]) -> float | None:

@@ -5,8 +5,8 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from spikeflow.basics.sources import digest_of, file_digest
-from spikeflow.sweep.file_entries import files_of, read_options
-from spikeflow.sweep.fits import Fit, units_before
+from spikeflow.sweep.file_entries import files_of, placeless, read_options
+from spikeflow.sweep.fits import Fit, placeless_fit, units_before
 from spikeflow.sweep.points import UNSPOKEN, point_of
 from spikeflow.sweep.settings import SAMPLING
 from spikeflow.sweep.stages import FIT, Stage, file_name
@@ -21,6 +21,7 @@ class Terms(NamedTuple):
     method: str
     settings: dict[str, Any]
     digest: str
+    deciding: dict[str, Any]  # the settings, without the folders that a user's files lie in
 
     def inputs(self, stage: Stage, results: str, folder: str) -> dict[str, str]:
         """The paths of all that the unit may read. A fit's are named with their folders."""
@@ -47,17 +48,22 @@ class TermsOf:
     def __call__(self, folder: str) -> Terms:
         if self._stage is FIT:
             fit = self._fits[folder]
-            return self._terms({"source": fit, "sha256": users_digest(fit["source"]["file"])})
+            settings: dict[str, Any] = {
+                "source": fit,
+                "sha256": users_digest(fit["source"]["file"]),
+            }
+            return self._terms(settings, source=placeless_fit(fit))
         if self._entries is None:
             return self._shared
         entry = self._entries[point_of(folder)["network"]]
         own, *others = map(users_digest, files_of(entry))
         settings = {"source": read_options(entry), "sha256": own}
-        return self._terms(settings | ({"companions_sha256": others} if others else {}))
+        settings |= {"companions_sha256": others} if others else {}
+        return self._terms(settings, source=placeless(read_options(entry)))
 
-    def _terms(self, settings: dict[str, Any]) -> Terms:
+    def _terms(self, settings: dict[str, Any], **deciding: Any) -> Terms:
         digest = digest_of(self._stage.name, self._method, settings, UNSPOKEN)
-        return Terms(self._method, settings, digest)
+        return Terms(self._method, settings, digest, settings | deciding)
 
 
 @cache

@@ -55,7 +55,7 @@ class Unit:
     @cached_property
     def recipe(self) -> str:
         """What the outputs are to be made from."""
-        settings = self.precision if self.stage.samples_paths else self.terms.settings
+        settings = self.precision if self.stage.samples_paths else self.terms.deciding
         contents = [record["content"] for record in self._input_records]
         return digest_of(self.stage.name, self.folder, self.terms.method, settings, contents)
 

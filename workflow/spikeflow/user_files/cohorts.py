@@ -35,7 +35,7 @@ def expand(entry: Any, where: str) -> list[Member]:
     entry = entry if isinstance(entry, Mapping) else {"file": entry}
     given = known_keys(entry, ["file", "name", *OPTIONS], where)
     title, picks = given.pop("name", None), given.pop("subject", None)
-    files, is_cohort = _files(given.pop("file", None), where)
+    files, is_cohort = files_in(given.pop("file", None), where)
     swept = "keep" if given.get("threshold") is None else "threshold"
     levels: tuple[float | None, ...] = (None,)
     if given.get(swept) is not None:
@@ -60,7 +60,7 @@ def level_in(name: str) -> str | None:
     return f"{match[1]} {match[2]}" if match else None
 
 
-def _files(given: Any, where: str) -> tuple[list[Path], bool]:
+def files_in(given: Any, where: str) -> tuple[list[Path], bool]:
     """The files, and whether they were given as a cohort, even one of a single file."""
     is_cohort = isinstance(given, list | tuple)
     files: list[Path] = []
