@@ -12,9 +12,12 @@ from tabulate import tabulate
 from spikeflow.basics.values import spell
 from spikeflow.storage.atomic import whole_file, write_text
 from spikeflow.storage.schemas import POINT
+from spikeflow.tables.claims import DIFFERS, HOLDS
+from spikeflow.tables.headings import heading
 from spikeflow.tables.text import for_latex, for_markdown, for_spreadsheets, visible
 
 MOST_ROWS = 5000  # in Markdown, LaTeX and HTML
+VERDICTS = {DIFFERS: "✗ DIFFERS", HOLDS: "✓ holds"}
 _STYLE = (
     "<style>body{font:15px sans-serif;margin:2em}table{border-collapse:collapse}"
     "td,th{padding:.25em .7em;border-bottom:1px solid #ccc}</style>"
@@ -35,9 +38,7 @@ def write_readable(
         )
     caption = visible(caption)
     align = ["left" if field.type == pa.string() else "right" for field in table.schema]
-    cells = [[(headings or {}).get(name, name.replace("_", " ")) for name in table.column_names]]
-    for row in table.slice(0, MOST_ROWS).to_pylist():
-        cells.append([_cell(column, value) for column, value in row.items()])
+    cells = cells_of(table.slice(0, MOST_ROWS), headings or {})
     for suffix in formats.split():
         path = stem.with_suffix(f".{suffix}")
         if suffix == "csv":
@@ -48,6 +49,14 @@ def write_readable(
             write_text(path, _latex(cells, align, caption))
         else:
             write_text(path, _html(cells, align, caption, stem.name))
+
+
+def cells_of(table: pa.Table, headings: dict[str, str]) -> Cells:
+    """The table as text. `headings` replace the usual ones."""
+    cells = [[headings.get(name) or heading(name) for name in table.column_names]]
+    for row in table.to_pylist():
+        cells.append([_cell(column, value) for column, value in row.items()])
+    return cells
 
 
 def write_csv(path: str | Path, batches: Iterable[pa.Table], schema: pa.Schema) -> None:
@@ -72,14 +81,18 @@ def without_constants(table: pa.Table) -> tuple[pa.Table, str]:
     ]
     values = {name: table[name][0].as_py() for name in fixed}
     stated = ", ".join(
-        f"{name} {spell(value)}" for name, value in values.items() if value is not None
+        f"{heading(name)} = {spell(value)}" for name, value in values.items() if value is not None
     )
-    return table.drop_columns(fixed), f" In every row: {stated}." if stated else ""
+    return table.drop_columns(fixed), visible(f" In every row: {stated}.") if stated else ""
 
 
 def _cell(column: str, value: Any) -> str:
     if value is None:
         return ""
+    if column == "verdict":
+        return VERDICTS.get(value, str(value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, float) and column not in POINT.names:
         return f"{value:.0f}" if 1000 <= abs(value) < 1e15 else f"{value:.4g}"
     return visible(spell(value))

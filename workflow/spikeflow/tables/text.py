@@ -33,6 +33,12 @@ def visible(text: str) -> str:
     )
 
 
+def rounded(value: float, digits: int) -> str:
+    """To so many digits, but with all those before the point."""
+    is_long = 10**digits <= abs(float(f"{value:.{digits}g}")) < 1e15
+    return (f"{value:,.0f}" if is_long else f"{value:.{digits}g}").replace("-", "−")
+
+
 def for_markdown(text: str) -> str:
     """Text that no Markdown takes for markup."""
     return re.sub(r"([\\|*_`\[\]$~])", r"\\\1", text).translate(_ENTITIES)

@@ -1,0 +1,1 @@
+"""What a study says of itself: its page, its Methods paragraph and its captions."""
