@@ -14,7 +14,7 @@ import spikeflow as sf
 from conftest import Workflow
 from spikeflow.basics.arrow import table_of
 from spikeflow.basics.parameters import GRAPH
-from spikeflow.jobs.gather_analysis import rows_to_draw
+from spikeflow.figures.large_tables import rows_to_draw
 from spikeflow.storage.parquet import write
 from spikeflow.storage.schemas import POINT
 from spikeflow.sweep.batches import Venue, share_out

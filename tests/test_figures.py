@@ -6,10 +6,10 @@ from io import BytesIO
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_hex
-from spikeflow.figures.sweep import sweep_figures
 
 from spikeflow.basics.arrow import columns, table_of
 from spikeflow.figures import layout, measure
@@ -25,7 +25,8 @@ from spikeflow.figures.paths import (
     distributions,
     semi_log_distribution,
 )
-from spikeflow.jobs.draw import further_pages
+from spikeflow.figures.study import Study
+from spikeflow.figures.style import styled
 from spikeflow.storage.parquet import write
 from spikeflow.storage.schemas import COMPARISON, EDGES, NEURONS, PATH_LENGTHS, POINT
 from test_tables import planted, points
@@ -40,6 +41,16 @@ MEASURES |= {
     "charged": 3,
     "largest_component": 9,
 }
+
+
+@pytest.fixture(autouse=True)
+def our_style():
+    with styled({}):
+        yield
+
+
+def study_in(home):
+    return Study(home, {"config": {"generate": True, "analyses": []}})
 
 
 def runs_of(graphs, measures=lambda _: {}):
@@ -195,7 +206,10 @@ def test_every_figure_has_the_users_networks_and_one_colour_for_one_thing(tmp_pa
     )
     edge = {"source": 0, "target": 1, "flow": 5}
     write(tmp_path / "run/graph/here/graph.parquet", table_of(EDGES, [edge]))
-    figures = dict(sweep_figures(runs, lengths_of(graphs), tmp_path))
+    for stem, table in {"runs": runs, "path_lengths": lengths_of(graphs)}.items():
+        write(tmp_path / f"tables/{stem}.parquet", pa.Table.from_pandas(table))
+    study = study_in(tmp_path)
+    figures = dict(page for name in study.names() for page in study.pages(name))
     assert "one of the sweep's 10 graphs" in words(figures.pop("fig1_subgraph"))
     assert len(figures) == 5
     for figure in figures.values():
@@ -411,9 +425,14 @@ def test_an_alternative_with_its_own_sweep_gets_its_own_page_or_panel():
 
 
 def test_only_the_overviews_further_pages_are_taken_for_them(tmp_path):
+    (tmp_path / "figures").mkdir()
     for name in ("overview.png", "overview_2.png", "overview_2.pdf", "overview_mine.png"):
-        (tmp_path / name).touch()
-    assert [file.name for file in further_pages(tmp_path)] == ["overview_2.pdf", "overview_2.png"]
+        (tmp_path / "figures" / name).touch()
+    assert [file.name for file in study_in(tmp_path).files_of("overview")] == [
+        "overview.png",
+        "overview_2.pdf",
+        "overview_2.png",
+    ]
 
 
 @pytest.mark.parametrize("model", [[], points(keep=[0.1, 0.2], replicate=[0, 1])])

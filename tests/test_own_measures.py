@@ -72,7 +72,7 @@ def test_a_measure_over_a_sweep_of_the_variants(tmp_path):
     sweep = {"radius": 1, "charge": 20, "iterations": "[0,frozen]", "keep": "[none,0.1]"}
     sweep |= {"threshold": 0, "replicates": 3, "fixed_network": True}
     workflow = Workflow(tmp_path, **model, **sweep, measures="mine.py", compare="five.txt")
-    workflow.run("comparison", "results/tables/mine.parquet")
+    workflow.run("comparison", "results/figures/mine.pdf")
     runs, mine = workflow.table("runs"), workflow.table("mine")
     assert mine.triangles.tolist() == [*runs.triangles, 10] and mine.luck.nunique() == len(runs)
     assert runs.alpha.isna().all() and runs.network_seed.nunique() == 1

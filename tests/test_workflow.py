@@ -13,6 +13,7 @@ import pytest
 
 import spikeflow as sf
 from conftest import Workflow
+from spikeflow.figures.study import figure_names
 
 pytestmark = pytest.mark.xdist_group("one sweep")
 
@@ -79,6 +80,13 @@ def test_outputs_and_closing_words(sweep):
     assert str(sweep.results / "figures") in sweep.first_output
     assert f"{(sweep.table('claims').verdict == 'holds').sum()} hold" in sweep.first_output
     assert len(sweep.table("timings")) == 12 and sweep.table("scaling").threads.max() == 4
+    assert str(sweep.results / "report.html") in sweep.first_output
+    for file in sweep.results.glob("tables/*.parquet"):
+        text, table = pd.read_csv(file.with_suffix(".csv")), pd.read_parquet(file)
+        numbers = table.select_dtypes("number")
+        assert text.shape == table.shape
+        np.testing.assert_allclose(text[numbers.columns].astype(float), numbers, rtol=1e-12)
+    assert {*figure_names(sweep.results)} == {f.stem for f in sweep.results.glob("figures/*")}
 
 
 def test_every_file_says_where_it_came_from(sweep, tmp_path):

@@ -52,7 +52,7 @@ def fitted(tmp_path_factory):
     (folder / "config").mkdir()
     (folder / "config/config.yaml").write_text(yaml.safe_dump(config))
     workflow = Workflow(folder)
-    workflow.output = workflow.run("gather_fit")
+    workflow.output = workflow.run("draw_fit")
     return workflow
 
 

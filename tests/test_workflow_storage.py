@@ -112,11 +112,12 @@ def test_only_an_edit_that_can_change_numbers_recomputes(original, copy, tmp_pat
 
 
 def test_each_study_holds_one_sweep_and_all_share_the_runs(original, copy, tmp_path):
-    copy.run("tables", analyses="[cores]")
+    drawn = "results/figures/cores.png"
+    copy.run(drawn, analyses="[cores]")
     assert copy.computed == {"cores": 2} and not (copy.results / "superseded").exists()
     redrawn = copy.edited(tmp_path / "code")
     redrawn.edit("figures/analyses", "share in the k-core", "share")
-    assert redrawn.planned(analyses="[cores]") == {"gather_analysis": 1}
+    assert redrawn.planned(drawn, analyses="[cores]") == {"draw_analysis": 1}
     copy.run("tables", study="My study", networks="[]", threshold=2)
     assert copy.computed == dict.fromkeys(MEASURES, 1)
     assert copy.table("runs", "My study").threshold.tolist() == [2]

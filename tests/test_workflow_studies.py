@@ -79,7 +79,7 @@ def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):
 def test_an_empty_network_gets_through_every_analysis_and_figure(tmp_path):
     analyses = [stage.name for stage in ANALYSES]
     workflow = Workflow(tmp_path, radius=0, alpha=-2, analyses=f"[{','.join(analyses)}]")
-    workflow.run("tables", "draw")
+    workflow.run()
     row = workflow.table("runs").iloc[0]
     assert (row.neurons, row.components, row.transfers) == (0, 0, 0)
     assert row[["average_path_length", "diameter", "clustering", "edge_density"]].isna().all()

@@ -6,6 +6,7 @@ from spikeflow.jobs.study_tables import write_table
 from spikeflow.storage.parquet import read
 from spikeflow.storage.schemas import CLAIMS, TABLE1
 from spikeflow.tables.claims import claim_rows, headline
+from spikeflow.tables.headings import TABLE1_HEADINGS
 from spikeflow.tables.paper import table1_rows
 from spikeflow.tables.readable import write_readable
 
@@ -14,15 +15,6 @@ _TABLE1_CAPTION = (
     "values. Closed clustering counts self-pairs, as the paper's does. "
     "A blank is a point outside this sweep."
 )
-_TABLE1_HEADINGS = {
-    "paper_neurons": "neurons (paper)",
-    "paper_synapses": "synapses (paper)",
-    "paper_edge_density": "density (paper)",
-    "edge_density": "density",
-    "paper_clustering": "C (paper)",
-    "clustering_closed": "C (closed)",
-    "clustering": "C (usual)",
-}
 
 
 def run(job: Job) -> None:
@@ -33,6 +25,6 @@ def run(job: Job) -> None:
     table1, claims = table_of(TABLE1, table1_rows(runs)), table_of(CLAIMS, verdicts)
     for stem, table in {"table1": table1, "claims": claims}.items():
         write_table(job, stem, [table])
-    write_readable(folder / "table1", table1, _TABLE1_CAPTION, "md tex html", _TABLE1_HEADINGS)
+    write_readable(folder / "table1", table1, _TABLE1_CAPTION, "md tex html", TABLE1_HEADINGS)
     write_readable(folder / "claims", claims, headline(verdicts), "md html")
     job.finish_study_job()

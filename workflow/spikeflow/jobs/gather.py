@@ -8,8 +8,7 @@ from spikeflow.jobs.collect import runs_table, stacked, timing_tables
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.study_tables import write_table
 from spikeflow.storage.schemas import PATH_LENGTHS, POINT
-from spikeflow.tables.readable import without_constants, write_readable
-from spikeflow.tables.summary import summary_table
+from spikeflow.tables.summary import summary_table, write_summary
 
 
 def run(job: Job) -> None:
@@ -24,9 +23,7 @@ def run(job: Job) -> None:
     summary = summary_table(runs.to_pandas())
     for stem, table in {"runs": runs, "summary": summary}.items():
         write_table(job, stem, [table])
-    varying, constants = without_constants(summary)
-    caption = f"Means over replicates, with 95% confidence intervals.{constants}"
-    write_readable(folder / "summary", varying, caption, "html")
+    write_summary(folder / "summary", summary)
     job.finish_study_job()
 
 

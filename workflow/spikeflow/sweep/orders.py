@@ -116,7 +116,7 @@ class Orders:
         """All that a study job's files depend on, besides its code."""
         description = self._description
         if job == "report":
-            templates = sorted(filter(Path.is_file, PACKAGE.glob("report/*")))
+            templates = sorted(PACKAGE.glob("report/templates/*"))
             return description, after, [file_digest(file) for file in templates]
         if job == "open_analyses":
             return description["numbers"]

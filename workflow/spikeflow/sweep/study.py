@@ -34,10 +34,8 @@ _LIBRARIES = ("numpy", "scipy", "numba", "llvmlite", "pandas", "pyarrow", "netwo
 def describe(sweep: Sweep, cache_folder: Path) -> dict[str, Any]:
     """`numbers` has a digest of all that decides the sweep's tables, and each analysis's."""
     config = {key: value for key, value in sweep.config.items() if key != "checkpoint_seconds"}
-    files, style = (
-        {file: users_digest(file) for file in input_files(config)},
-        config["figure_style"],
-    )
+    files = {file: users_digest(file) for file in _input_files(config)}
+    style = config["figure_style"]
 
     def identity(file: str) -> str:
         return f"{Path(file).name} {files[file]}"
@@ -74,7 +72,7 @@ def describe(sweep: Sweep, cache_folder: Path) -> dict[str, Any]:
     )
 
 
-def input_files(config: dict[str, Any]) -> list[str]:
+def _input_files(config: dict[str, Any]) -> list[str]:
     """The paths of the user's graphs, coordinates, labels, measures and style."""
     entries = [entry for key in ENTRIES.values() for entry in config[key].values()]
     entries += [own["source"] for own in config[FIT.name].values()]
@@ -84,7 +82,7 @@ def input_files(config: dict[str, Any]) -> list[str]:
 
 
 def explain(home: Path, description: dict[str, Any], config_text: str) -> None:
-    """Bring study.json and config.yaml up to date. The versions stay those that gave the numbers."""
+    """Bring study.json and config.yaml up to date. The versions stay those of the numbers."""
     then = read_json(home / DESCRIPTION)
     if then.get("numbers") == description["numbers"] and "versions" in then:
         now = description | {key: then[key] for key in ("spikeflow", "versions")}
