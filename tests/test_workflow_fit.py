@@ -62,7 +62,7 @@ def test_planted_parameters_are_recovered(fitted):
     assert (flows.alpha, flows.subjects) == (-8, 3) and abs(flows.scale - 40) <= 10
     assert abs(grown.eta + 2) <= 1 and abs(grown.gamma - 0.4) <= 0.21
     assert best.ks_energy["flows"].idxmin() == "spike_flow"
-    assert best.ks_energy["grown"].idxmin() == "matching"
+    assert grown.ks_energy_high < best.ks_energy_low["grown", "spatial"]
     assert len(best) == 4 * (1 + 3 + 1) and best.enough_edges["flows", "spike_flow"]
     assert flows.at_edge == "alpha" and "widen it in alpha" in fitted.output
     assert grown.floor_ks_energy == sf.ks_energy(matching(1), matching(2), POSITIONS)

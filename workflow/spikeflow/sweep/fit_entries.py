@@ -16,7 +16,7 @@ MODELS: dict[str, dict[str, Any]] = {
     SPIKE_FLOW: {},
     THINNED: dict.fromkeys(["scale", "alpha", "decay_length", "replicates"]),
     SPATIAL: {"eta": "-10..0:0.25", "replicates": 10},
-    MATCHING: {"eta": "-4..1:0.25", "gamma": "-0.2..1.2:0.1", "replicates": 5},
+    MATCHING: {"eta": "-4..1:0.25", "gamma": "-0.1..1:0.05", "replicates": 5},
 }
 _EXPONENT = Kind("a number from -20 to 20", float, lambda value: abs(value) <= 20)
 KINDS = {axis.name: axis.kind for axis in AXES} | {"eta": _EXPONENT, "gamma": _EXPONENT}
