@@ -15,7 +15,7 @@ from spikeflow.basics.parameters import AXES, GENERATED, READ
 from spikeflow.storage.schemas import PATH_LENGTHS, RUNS, SUMMARY
 from spikeflow.tables.claims import DIFFERS, HOLDS, NOT_COVERED, claim_rows
 from spikeflow.tables.readable import MOST_ROWS, without_constants, write_csv, write_readable
-from spikeflow.tables.summary import summary_table
+from spikeflow.tables.summary import summary_by_point, summary_table
 
 
 def points(**values):
@@ -122,6 +122,13 @@ def test_summary_is_students_interval_at_each_point():
         ("worm", "average_path_length")
     ]
     assert len(summary_table(runs[:0])) == 0
+
+    wide, notes = summary_by_point(summary, 5)
+    assert wide["clustering"].to_pylist() == ["0.26 ± 0.16", "0.7 ± 2.5 (n = 2)", "0.4 (n = 1)"]
+    assert wide["network"].to_pylist() == [None, "worm", "fly"]
+    assert "charge" not in wide.column_names and "initial charge = 500" in notes
+    assert "first 2 of 3 points" in summary_by_point(summary, 2)[1]
+    assert len(summary_by_point(summary[:0], 5)[0]) == 0
 
 
 def test_csv_text_is_never_a_formula_and_numbers_keep_their_digits(tmp_path):

@@ -34,6 +34,8 @@ def analysis_figure(name: str, table: pd.DataFrame, runs: pd.DataFrame, note: st
         simulated = table.dropna(subset="replicate").drop_duplicates(GRAPH_KEY)
         if absent := len(runs) - len(simulated):
             notes.append(f"Left out for having no edges: {as_count(absent, 'graph')}.")
+    if name == "small_world" and len(table):
+        notes.append(f"Each graph has {as_count(table.samples.max(), 'sample')} of each null.")
     if name == "evolution" and (table.replicate > 0).any():
         notes.append("A replicate counts only until its run ends.")
     return plot(rows, runs, panels, style, notes)

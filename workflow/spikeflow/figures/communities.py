@@ -80,6 +80,7 @@ def _draw_modularity(axes: Axes, series: pd.DataFrame, look: Look, key: Key) -> 
     draw_marks(axes, graphs, x, graphs.modularity, key)
     dot: Look = {"color": INK, "marker": "o", "linestyle": ""}
     key.marks |= {"modularity of one graph": dot, "mean of its nulls": dot | _NULL}
+    key.notes.append("A thin line joins each graph to its nulls.")
 
 
 def _draw_roles(axes: Axes, series: pd.DataFrame, look: Look, key: Key) -> None:

@@ -152,4 +152,6 @@ def _notes(summary: pd.DataFrame) -> list[str]:
     if summary.replicates.max() > 1:
         counts = " to ".join(map(str, summary.replicates.agg(["min", "max"]).unique()))
         notes.append(f"Bars are 95% intervals of the mean of {counts} replicates.")
+        if (summary.critical_replicates < summary.replicates).any():
+            notes.append("Replicates that have no critical point are left out of its mean.")
     return notes

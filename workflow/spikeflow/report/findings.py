@@ -11,8 +11,9 @@ from spikeflow.report.fit import rankings
 from spikeflow.report.headlines import headlines
 from spikeflow.report.study import Study
 from spikeflow.report.trends import how_compared, range_and_trends
-from spikeflow.report.words import listed, number, sentence, some_of, span
+from spikeflow.report.words import listed, number, quoted, sentence, some_of, span
 from spikeflow.tables.claims import DIFFERS, NOT_COVERED, headline
+from spikeflow.tables.text import visible
 
 _MAIN = {
     "average_path_length": "average path length",
@@ -42,7 +43,7 @@ def findings(study: Study) -> list[Finding]:
         Finding("Runs", [" ".join([endings(study), *_cautions(study.graphs)]).strip()]),
         Finding("The paper's claims", [_tally(study)]),
         Finding("Observed graphs", [_observed(study.observed)]),
-        *(Finding(topic, [said]) for topic, said in headlines(study)),
+        *(Finding(visible(topic), [said]) for topic, said in headlines(study)),
     ]
     return [finding for finding in found if any(finding.sentences)]
 
@@ -88,8 +89,12 @@ def _tally(study: Study) -> str:
     rows = [] if claims is None else claims.to_pylist()
     if all(row["verdict"] == NOT_COVERED for row in rows):
         return ""
-    differs = any(row["verdict"] == DIFFERS for row in rows)
-    return headline(rows) + " The table of claims has any that differ first." * differs
+    differing = [
+        quoted(row["claim"].partition(" (measured")[0]) for row in rows if row["verdict"] == DIFFERS
+    ]
+    return headline(rows) + f" The sweep does not bear out {listed(differing, most=3)}." * bool(
+        differing
+    )
 
 
 def _observed(graphs: pd.DataFrame) -> str:

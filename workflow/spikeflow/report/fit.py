@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from spikeflow.figures.parameters import AXIS, spelled, symbol
 from spikeflow.report.study import Study
-from spikeflow.report.words import MODELS, listed, quoted, sentence
+from spikeflow.report.words import MODELS, listed, quoted
 
 _MOST_GROUPS = 6
 _EXPONENTS = {"eta": "η", "gamma": "γ"}
@@ -56,16 +56,22 @@ def _ranking(models: pd.DataFrame) -> str:
     if models.holdout_ks_energy.notna().any():
         held = rows[models.holdout_ks_energy.argmin()]
         said.append(
-            f"On held-out data {MODELS[held.model]} {'is best, with' if others else 'has'} "
-            f"{_energy(held, 'holdout_ks_energy')}; the data differ from those by "
+            f"On held-out data, {MODELS[held.model]} {'is best with' if others else 'has'} "
+            f"{held.holdout_ks_energy:.3f}, and the observed graphs themselves score "
             f"{held.floor_ks_energy:.3f}."
         )
-    said += [
-        sentence(f"warning for {MODELS[row.model]}: {'; '.join(warnings)}")
-        for row in rows
-        if (warnings := _warnings(row))
-    ]
+    if edges := [f"{MODELS[row.model]} ({_edges(row)})" for row in rows if pd.notna(row.at_edge)]:
+        said.append(
+            f"Warning: the best point is on the edge of the grid for {listed(edges)}, so a wider "
+            "grid may do better."
+        )
+    if short := [MODELS[row.model] for row in rows if not row.enough_edges]:
+        said.append(f"Warning: {listed(short)} had fewer edges than were observed.")
     return " ".join(said)
+
+
+def _edges(row: Any) -> str:
+    return ", ".join(map(parameter_symbol, row.at_edge.split(", ")))
 
 
 def _energy(row: Any, column: str) -> str:
@@ -79,11 +85,8 @@ def parameter_symbol(name: str) -> str:
 
 
 def _warnings(row: Any) -> list[str]:
-    said = []
-    if pd.notna(row.at_edge):
-        names = listed(map(parameter_symbol, row.at_edge.split(", ")))
-        said.append(f"its best point is on the edge of the grid in {names}")
-    return said + ["it had fewer edges than the observed graph"] * (not row.enough_edges)
+    said = [f"on the edge of the grid in {_edges(row)}"] if pd.notna(row.at_edge) else []
+    return said + ["fewer edges than observed"] * (not row.enough_edges)
 
 
 def _best_point(row: Any, config: dict[str, Any]) -> str:

@@ -130,7 +130,7 @@ def _stated(study: Study, stem: str, headline: Headline) -> str:
         known = values.filter(pc.and_(rows, pc.is_finite(values))).to_numpy()
         if len(known):
             said = f"at most {number(known.max())}" if headline.greatest else span(known)
-            parts.append(f"{said} in the {graphs} graphs")
+            parts.append(said + f" in the {graphs} graphs" * bool(study.config["compare"]))
     return f"{headline.subject} is {', and '.join(parts)}." if parts else ""
 
 

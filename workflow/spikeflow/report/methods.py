@@ -1,6 +1,7 @@
 """methods.md: a study's Methods, with its own parameters and only the references that it needs."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,7 @@ from spikeflow.report.fit import parameter_symbol
 from spikeflow.report.methods_analyses import ANALYSES
 from spikeflow.report.references import cited_in
 from spikeflow.report.study import Study
-from spikeflow.report.words import choices, listed, quoted, sentence, setting, some_of, span
+from spikeflow.report.words import choices, listed, quoted, setting, some_of, span
 from spikeflow.tables.text import for_markdown
 
 _PLACES = {
@@ -26,7 +27,8 @@ _PLACES = {
     "circle": "on a circle of radius R",
 }
 _EXTENTS = {"circle": "length", "ball": "volume", "cube": "volume"}
-_DRAWN = "drawn as below"
+_MOST_FILES = 4
+_DRAWN = "drawn at random"
 _WEIGHTS = {
     "given": "those of the file",
     "drawn": _DRAWN,
@@ -65,8 +67,12 @@ def methods_text(study: Study) -> str:
     return f"# Methods\n\n{text}\n\n## References\n\n" + "".join(f"- {r}\n" for r in references)
 
 
-def _names(names: Iterable[str]) -> str:
-    return listed((for_markdown(quoted(name)) for name in dict.fromkeys(names)), most=4)
+def _names(paths: Iterable[str]) -> str:
+    """A paper names files without their folders."""
+    names = [for_markdown(quoted(Path(path).name)) for path in dict.fromkeys(paths)]
+    if len(names) > _MOST_FILES or len(set(names)) < len(names):
+        return f"{len(names):,} files, such as {names[0]}"
+    return listed(names)
 
 
 def _networks(study: Study) -> Iterator[str]:
@@ -93,11 +99,11 @@ def _networks(study: Study) -> Iterator[str]:
             f"({span(read.neurons)} neurons, {span(read.synapses)} synapses) "
             f"{'were' if len(wired) or len(own) > 1 else 'was'} read from "
             f"{_names(entry['file'] for entry in own)} and taken as undirected, without "
-            f"self-loops{_selection(own)}. The weights w were {'; or '.join(weights)}."
+            f"self-loops{_selection(own)}. Synaptic weights w were {'; or '.join(weights)}."
         )
     if draws:
         yield (
-            f"{'A drawn' if len(read) else 'Each synaptic'} weight w came from a normal "
+            f"{'All drawn' if len(read) else 'Synaptic'} weights w came from a normal "
             f"distribution with mean {setting(runs, 'weight_mean')} and standard deviation "
             f"{setting(runs, 'weight_sd')}."
         )
@@ -180,15 +186,12 @@ def _design(study: Study) -> Iterator[str]:
     subject = "Each combination of these settings" if varying_axes(study.runs) else "Each network"
     if not varying_axes(study.runs) and study.runs.network.nunique(dropna=False) == 1:
         subject = "The model"
-    if replicates == 1:
-        yield f"{subject} was run once."
-    elif study.config["fixed_network"]:
-        yield f"{subject} was run {replicates:,} times, with the same synapses and weights."
-    else:
-        yield (
-            f"{subject} was run {replicates:,} times, with all that is random in the network and "
-            "the dynamics drawn anew."
-        )
+    said = f"{subject} was run " + {1: "once", 2: "twice"}.get(replicates, f"{replicates:,} times")
+    if replicates > 1 and study.config["fixed_network"]:
+        said += " on the same synapses and weights, so that only the dynamics varied"
+    elif replicates > 1:
+        said += ", with all that is random in the network and the dynamics drawn anew"
+    yield f"{said}."
 
 
 def _selection(entries: list[dict[str, Any]]) -> str:
@@ -264,7 +267,7 @@ def _fit(study: Study) -> list[str]:
         models = [f"({place}) {model}" for place, model in enumerate(models, 1)]
     atlases = _names(atlas["source"]["file"] for atlas in config["fit"].values())
     said = [
-        f"We fitted {as_count(len(models), 'model')} to the observed graphs by grid search, with "
+        f"We fitted the following to the observed graphs by grid search, with "
         f"nodes at the coordinates in {atlases} and as many edges as were observed: "
         f"{'; '.join(models)}.",
         "The score was the KS energy (Betzel et al. 2016): the greatest of the two-sample "
@@ -283,11 +286,11 @@ def _fit(study: Study) -> list[str]:
             "part in the search."
         )
     for flagged, words in (
-        (fitted.at_edge.notna(), "had a best point on the edge of the grid"),
-        (fitted.enough_edges.eq(False), "had a fresh run with fewer edges than were observed"),
+        (fitted.at_edge.notna(), "The best point lay on the edge of the grid"),
+        (fitted.enough_edges.eq(False), "A fresh run had fewer edges than were observed"),
     ):
         if flagged.any():
-            said.append(sentence(f"{some_of(flagged.sum(), len(fitted), 'fit')} {words}"))
+            said.append(f"{words} in {some_of(flagged.sum(), len(fitted), 'fit')}.")
     return said
 
 
@@ -321,7 +324,7 @@ def _software(study: Study) -> str:
     versions = study.description.get("versions", {})
     others = [f"{name} {version}" for name, version in versions.items() if name != "spikeflow"]
     return (
-        f"All was computed with {study.software}"
+        f"All results were computed with {study.software}"
         + f" ({for_markdown(', '.join(others))})" * bool(others)
         + f", with every random stream derived from the seed {study.config['seed']}."
     )

@@ -27,9 +27,9 @@ REFERENCES = {
 }
 
 
-def citation(version: str) -> list[str]:
+def citation(version: str) -> str:
     """What every study cites."""
-    return [SOFTWARE.format(version=version), PAPER]
+    return f"{SOFTWARE.format(version=version)} For the model: {PAPER}"
 
 
 def cited_in(text: str, version: str) -> list[str]:

@@ -11,7 +11,7 @@ from spikeflow.figures.parameters import (
     symbol,
     varying_axes,
 )
-from spikeflow.report.words import exact, listed, number, quoted
+from spikeflow.report.words import exact, number, quoted
 from spikeflow.storage.schemas import AXIS_COLUMNS
 
 _MOST_AXES = 3
@@ -75,7 +75,7 @@ def _trend(points: pd.DataFrame, axis: str) -> str:
     if count == len(pairs):
         return f"{word} {here} than {there}"
     shares = [f"in {count:,} of {len(pairs):,} pairs", *(f"{w} in {c:,}" for w, c in opposite)]
-    return f"{word} {here} than {there} ({listed(shares)})"
+    return f"{word} {here} than {there} ({', but '.join(shares)})"
 
 
 def _margin(pairs: pd.DataFrame) -> pd.Series:

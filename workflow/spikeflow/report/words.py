@@ -20,6 +20,9 @@ MODELS = {
 
 def number(value: float) -> str:
     """A measured value."""
+    for word, unit in (("billion", 1e9), ("million", 1e6)):
+        if unit <= abs(value) < 1e15:
+            return f"{rounded(value / unit, 3)} {word}"
     return rounded(value, 3)
 
 

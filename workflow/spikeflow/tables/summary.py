@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from spikeflow.basics.arrow import Row, table_of
 from spikeflow.storage.schemas import AXIS_COLUMNS, SUMMARY
@@ -71,17 +72,20 @@ def write_summary(stem: Path, summary: pa.Table) -> None:
 
 def summary_by_point(summary: pa.Table, most: int) -> tuple[pa.Table, str]:
     """A row for each of the first points, with its measures as text, and how to read them."""
-    each = len(_MEASURES)
-    points = summary.select(AXIS_COLUMNS.names).take(np.arange(0, len(summary), each))
+    own_rows = {name: summary.filter(pc.field("measure") == name) for name in _SHOWN}
+    points = own_rows["neurons"].select(AXIS_COLUMNS.names)
     varying, constants = without_constants(points)
-    rows = summary.slice(0, most * each).drop_columns(AXIS_COLUMNS.names).to_pylist()
-    by_measure = {name: rows[_MEASURES.index(name) :: each] for name in _SHOWN}
-    counts = [row["replicates"] for row in by_measure["neurons"]]
+    by_measure = {
+        name: rows[:most].drop_columns(AXIS_COLUMNS.names).to_pylist()
+        for name, rows in own_rows.items()
+        if len(rows)
+    }
+    counts = [row["replicates"] for row in by_measure.get("neurons", [])]
     shown = {name: varying[name][:most] for name in varying.column_names}
     shown["replicates"] = pa.array(counts, pa.int64())
     for name, own in by_measure.items():
         shown[name] = pa.array(list(map(_with_interval, own, counts)), pa.string())
-    cells = "".join(cell for name in _SHOWN for cell in shown[name].to_pylist())
+    cells = "".join(cell for name in by_measure for cell in shown[name].to_pylist())
     marks = {
         "±": "± is half the width of Student's 95% confidence interval.",
         "≈": "≈ marks an estimate from sampled paths.",
