@@ -100,7 +100,8 @@ def _finished(home: Path, desk: Desk) -> tuple[dict[str, Any], dict[str, Any], S
 
 def _runs_of(sweep: Sweep, desk: Desk, command: str) -> list[str]:
     """The stored files that the study rests on, which must all be current."""
-    survey, files = Survey(sweep, desk, tidy=False, say=print), []
+    survey = Survey(sweep, desk, tidy=False, say=print)
+    files: list[str] = []
     for stage in (*CORE, *sweep.analyses.values(), FIT):
         survey.add(stage)
         if pending := survey.pending[stage]:

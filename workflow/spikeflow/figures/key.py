@@ -5,8 +5,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from matplotlib import rcParams
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
@@ -74,7 +76,9 @@ def _legend(figure: Figure, entries: dict[str, Look]) -> Legend:
     """In as many columns as fit."""
     width = figure.get_figwidth()
     longest = max(len(drawable(label)) for label in entries)
-    rows = math.ceil(len(entries) / max(int(width / (0.6 + 0.066 * longest)), 1))
+    points = FontProperties(size=rcParams["legend.fontsize"]).get_size()
+    inches = (0.6 + 0.066 * longest) * points / 8  # of one entry
+    rows = math.ceil(len(entries) / max(int(width / inches), 1))
     handles: list[Artist] = [Line2D([], [], **look) for look in entries.values()]
     # Labels are set afterwards, since some Matplotlibs hide one that starts with an underscore.
     legend = figure.legend(

@@ -61,6 +61,7 @@ _FORMATS: dict[str, dict[str, Any]] = {
     "pdf": {"metadata": {"CreationDate": None}},
     "svg": {"metadata": {"Date": None}},
 }
+_current: Any = mpl.rcParams  # whose type allows only keys that are spelled out
 _resized: WeakSet[Text] = WeakSet()
 
 
@@ -88,7 +89,7 @@ class StyledFigure(Figure):
 @contextmanager
 def styled(settings: Settings) -> Iterator[None]:
     """Draw in our style, with a user's settings over it."""
-    own = mpl.RcParams(settings)
+    own = _checked(settings)
     scale = own.get("font.size", _TEXT_SIZES["font.size"]) / _TEXT_SIZES["font.size"]
     sizes = {key: size * scale for key, size in _TEXT_SIZES.items()}
     with matplotlib.style.context(["default", _OURS, sizes, own, _STROKES]):
@@ -104,7 +105,7 @@ def absent_font(settings: Settings) -> str | None:
         family = mpl.rcParams["font.family"][0]
         if _installed(family):
             return None
-        wanted = mpl.rcParams.get(f"font.{family}", [family])[0]
+        wanted = _current.get(f"font.{family}", [family])[0]
     with styled(settings):
         used = mpl.rcParams["font.family"][0]
     return f"figure_style: the font {wanted} is not installed here, so {used} is used."
@@ -112,7 +113,7 @@ def absent_font(settings: Settings) -> str | None:
 
 def resize(text: Text) -> None:
     """If a figure gave the text a size of its own, scale that with the style's `font.size`."""
-    of_style = {FontProperties(size=mpl.rcParams[key]).get_size() for key in _TEXT_SIZES}
+    of_style = {FontProperties(size=_current[key]).get_size() for key in _TEXT_SIZES}
     if text not in _resized and (size := float(text.get_fontsize())) not in of_style:
         text.set_fontsize(size * mpl.rcParams["font.size"] / _TEXT_SIZES["font.size"])
         _resized.add(text)
@@ -120,7 +121,7 @@ def resize(text: Text) -> None:
 
 def finished(figure: Figure, settings: Settings) -> Figure:
     """Call it inside `styled`, on a figure that was drawn there."""
-    own = mpl.RcParams(settings)
+    own = _checked(settings)
     if "font.size" in own:
         for text in figure.findobj(Text):
             resize(text)
@@ -140,6 +141,11 @@ def save(figure: Figure, stem: Path, formats: Iterable[str] = ("png", "pdf")) ->
             figure.savefig(file, format=ending, **_FORMATS[ending])
         figure.set_layout_engine("none")  # already laid out
     return files
+
+
+def _checked(settings: Settings) -> dict[str, Any]:
+    """With numbers and lists in place of their text."""
+    return {str(key): value for key, value in mpl.RcParams(settings).items()}
 
 
 def _installed(family: str) -> str | None:

@@ -39,12 +39,12 @@ def _setting(line: str, has_comment: bool) -> tuple[str, str]:
     if not value and has_comment:
         raise ValueError(f'{key} has no value, as # starts a comment; write a colour as "#1a2b3c"')
     value = re.sub(r'^"([^"]*)"$', r"\1", value)
-    checked = RcParams({key: value})
-    if key == "text.usetex" and checked[key]:
+    (checked,) = RcParams({key: value}).values()
+    if key == "text.usetex" and checked:
         raise ValueError("text.usetex cannot be used, since labels and your names are plain text")
     if key in ("font.size", "figure.dpi", "savefig.dpi") and value != "figure":
-        if not 1 <= checked[key] < 10_000:
+        if not 1 <= checked < 10_000:
             raise ValueError(f"{key}: {value} is not allowed; use a number from 1 to 9999")
-    elif key in ("lines.linewidth", "lines.markersize") and not 0 <= checked[key] < 100:
+    elif key in ("lines.linewidth", "lines.markersize") and not 0 <= checked < 100:
         raise ValueError(f"{key}: {value} is not allowed; use a number from 0 to 99")
     return key, value
