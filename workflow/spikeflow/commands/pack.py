@@ -117,8 +117,7 @@ def _runs_of(sweep: Sweep, desk: Desk, command: str) -> list[str]:
 
 
 def _places_of(config: dict[str, Any]) -> dict[str, str]:
-    """Where each of the user's files goes. If any lies outside the folder, all go below inputs/.
-    They keep their names and the folders that tell them apart, as subjects are named by those."""
+    """Where each of the user's files goes."""
     paths: list[str] = []
 
     def noted(path: str) -> str:
@@ -126,6 +125,14 @@ def _places_of(config: dict[str, Any]) -> dict[str, str]:
         return path
 
     moved_config(config, noted)
+    singles = [path for path in (*config["measures"], config["figure_style"]) if path]
+    groups = [[path for path in paths if path not in singles], *([path] for path in singles)]
+    return {path: place for group in groups for path, place in _placed_together(group).items()}
+
+
+def _placed_together(paths: list[str]) -> dict[str, str]:
+    """If any lies outside the folder, all go below inputs/. They keep their names and the folders
+    that tell them apart, as a cohort's subjects are named by those."""
     if not any(Path(path).is_absolute() or ".." in Path(path).parts for path in paths):
         return {path: path for path in paths}
     whole = {path: Path(os.path.normpath(Path(path).absolute())) for path in paths}
