@@ -1,16 +1,21 @@
-"""The model written the plain way. It shares no code with spikeflow."""
+"""What follows from spikeflow/plain_model.py, which shares no code with the engine."""
 
 import itertools
-import math
 
 import numba
 import numpy as np
 
+from spikeflow.plain_model import acceptance, after_transfer, energy
 
-def energy(weights, charge):
-    """Eq. 2, on a dense matrix."""
-    charge = np.asarray(charge, float)
-    return (weights * np.abs(charge[:, None] - charge)).sum() / 2
+
+def energy_changes(weights, charge):
+    """For each pair (u, v) that an iteration can draw, the change in Eq. 2 if u sends to v."""
+    before = energy(weights, charge)
+    return {
+        (u, v): energy(weights, after_transfer(charge, u, v)) - before
+        for u, v in zip(*np.nonzero(weights), strict=True)
+        if charge[u]
+    }
 
 
 def transition_matrix(weights, total, beta):
@@ -18,24 +23,35 @@ def transition_matrix(weights, total, beta):
     neurons = len(weights)
     states = [s for s in itertools.product(range(total + 1), repeat=neurons) if sum(s) == total]
     matrix = np.zeros((len(states), len(states)))
-    for index, state in enumerate(states):
-        pairs = [(u, v) for u, v in zip(*np.nonzero(weights), strict=True) if state[u]]
-        for u, v in pairs:
-            after = list(state)
-            after[u] -= 1
-            after[v] += 1
-            change = energy(weights, after) - energy(weights, state)
-            accepted = 1 if change <= 0 else math.exp(-beta * change)
-            matrix[index, states.index(tuple(after))] += accepted / len(pairs)
+    for index, charge in enumerate(np.array(states)):
+        changes = energy_changes(weights, charge)
+        for (u, v), change in changes.items():
+            after = states.index(tuple(after_transfer(charge, u, v)))
+            matrix[index, after] += acceptance(change, beta) / len(changes)
     moves = matrix.sum(axis=1)
     return states, matrix + np.diag(1 - moves), moves
 
 
+def chance_of_a_move(weights, charge, beta):
+    """That one iteration is accepted."""
+    changes = energy_changes(weights, charge).values()
+    return sum(acceptance(change, beta) for change in changes) / max(len(changes), 1)
+
+
+def is_frozen(weights, charge, beta):
+    downhill = any(change < 0 for change in energy_changes(weights, charge).values())
+    return not downhill and chance_of_a_move(weights, charge, beta) < 0.01
+
+
+_acceptance = numba.njit(acceptance)
+
+
 @numba.njit
-def metropolis(weights, sources, targets, charge, beta, iterations, rng):
-    """Change `charge` in place, and return the dense matrix of units sent."""
-    flow = np.zeros(weights.shape, np.int64)
-    done = 0
+def compiled_simulate(weights, charge, beta, iterations, rng):
+    """The plain model's `simulate`, fast enough for ensembles of long runs: it adds up only the
+    terms of Eq. 2 that change. A test checks that the two take the same steps."""
+    flow, (sources, targets) = np.zeros(weights.shape, np.int64), np.nonzero(weights)
+    charge, done = charge.copy(), 0
     while done < iterations:
         pair = int(rng.random() * len(sources))
         u, v = sources[pair], targets[pair]
@@ -48,37 +64,9 @@ def metropolis(weights, sources, targets, charge, beta, iterations, rng):
                 gap = charge[neuron] - charge[x]
                 change += weights[neuron, x] * (abs(gap + step) - abs(gap))
             charge[neuron] += step
-        if change <= 0 or rng.random() < math.exp(-beta * change):
+        if rng.random() < _acceptance(change, beta):
             flow[u, v] += 1
         else:
             charge[u] += 1
             charge[v] -= 1
-    return flow
-
-
-def energy_changes(weights, charge):
-    """[u, v] -> the change in Eq. 2 if u sends to v, or inf if that is not a move."""
-    changes, before = np.full(weights.shape, np.inf), energy(weights, charge)
-    for u, v in zip(*np.nonzero(weights), strict=True):
-        if charge[u]:
-            after = charge.copy()
-            after[u] -= 1
-            after[v] += 1
-            changes[u, v] = energy(weights, after) - before
-    return changes
-
-
-def chance_of_a_move(weights, charge, beta):
-    """That one iteration is accepted."""
-    changes = energy_changes(weights, charge)
-    moves = changes[np.isfinite(changes)]
-    return sum(1 if change <= 0 else math.exp(-beta * change) for change in moves) / max(
-        len(moves), 1
-    )
-
-
-def is_frozen(weights, charge, beta):
-    return (
-        energy_changes(weights, charge).min() >= 0
-        and chance_of_a_move(weights, charge, beta) < 0.01
-    )
+    return charge, flow

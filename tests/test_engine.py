@@ -9,6 +9,7 @@ from scipy import stats
 
 import oracle
 from conftest import random_weights
+from spikeflow import plain_model
 from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.schedule import Tuning
@@ -77,6 +78,17 @@ def test_states_follow_the_transition_matrix(tuning, beta):
     assert stats.ttest_1samp(transfers, expected_transfers).pvalue > 1e-4
 
 
+@pytest.mark.parametrize("beta", [100, 2])
+def test_the_compiled_loop_takes_the_steps_of_the_plain_model(beta):
+    weights, start = random_weights(40, 0.4, 1), np.full(40, 5)
+    (charge, flow), (same_charge, same_flow) = (
+        simulate(weights, start, beta, 2000, np.random.default_rng(1))
+        for simulate in (plain_model.simulate, oracle.compiled_simulate)
+    )
+    assert flow.sum() > 100 and not charge.all()
+    assert (charge == same_charge).all() and (flow == same_flow).all()
+
+
 @pytest.mark.parametrize(
     ("tuning", "beta"), [("usual", 100), ("tight", 100), ("tight", 2), ("cramped", 100)]
 )
@@ -93,9 +105,8 @@ def test_ensemble_matches_the_plain_loop(tuning, beta):
             plain.append([])
             for done, stop in zip((0, *stops), stops, strict=False):
                 run_to(engine, stop)
-                flow = flow + oracle.metropolis(
-                    weights, *np.nonzero(weights), charge, beta, stop - done, rng
-                )
+                charge, more = oracle.compiled_simulate(weights, charge, beta, stop - done, rng)
+                flow = flow + more
                 for rows, held, sent in (
                     (ours, engine.charge, engine.flow),
                     (plain, charge, flow),
@@ -103,7 +114,7 @@ def test_ensemble_matches_the_plain_loop(tuning, beta):
                     rows[-1] += [
                         sent.sum(),
                         np.count_nonzero(sent),
-                        oracle.energy(weights, held),
+                        plain_model.energy(weights, held),
                         np.count_nonzero(held),
                     ]
     error = np.hypot(stats.sem(ours), stats.sem(plain))

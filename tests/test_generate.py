@@ -14,6 +14,7 @@ import spikeflow as sf
 from spikeflow.basics.shapes import Law, expected_size
 from spikeflow.network.size import expected_synapses
 from spikeflow.network.tree import build_tree
+from spikeflow.plain_model import synapse_probability
 
 
 def norm(points):
@@ -44,7 +45,7 @@ def assert_eq1(networks, alpha, decay_length=None):
     found, expected, variance = np.zeros((3, len(bins) - 1))
     for network in networks:
         distance = pdist(network.positions)
-        chance = np.minimum(1, distance**alpha)
+        chance = synapse_probability(distance, alpha)
         if decay_length:
             chance = np.minimum(1, np.exp(-(distance - 1) / decay_length))
         upper = sp.triu(network.weights)

@@ -7,11 +7,13 @@ import threading
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from scipy import stats
 from scipy.optimize import brentq
 
 import oracle
 import spikeflow as sf
 from conftest import random_weights
+from spikeflow import plain_model
 from spikeflow.dynamics.frozen import is_frozen
 
 WEIGHTS = random_weights(30, 0.4, 3)
@@ -28,10 +30,37 @@ def test_a_frozen_run_keeps_the_books(scale):
     assert run.stop_reason == "frozen"
     assert (run.flow.sum(axis=0) - run.flow.sum(axis=1) == run.charge - start).all()
     assert run.charge.min() >= 0 and run.transfers == run.flow.sum() > 0
-    assert run.energy == pytest.approx(oracle.energy(weights, run.charge), rel=1e-12, abs=0)
+    assert run.energy == pytest.approx(plain_model.energy(weights, run.charge), rel=1e-12, abs=0)
     assert oracle.is_frozen(WEIGHTS, run.charge, 100) and is_frozen(
         weights, run.charge, 100 / scale
     )
+
+
+def test_whole_runs_are_distributed_as_the_plain_models():
+    """From the neurons' places to the spike-flow graph. It is warm, so that β matters."""
+    radius, density, alpha, beta, start, iterations, threshold = 1.2, 1.5, -2.5, 0.5, 2, 150, 2
+    rng = np.random.default_rng(1)
+
+    def ours(seed):
+        weights = sf.generate(radius, alpha, density=density, seed=seed, threads=1).weights
+        run = sf.simulate(
+            weights, beta=beta, charge=start, iterations=iterations, seed=seed, threads=1
+        )
+        edges = sf.flow_graph(run, threshold).nnz
+        return weights.toarray(), run.charge, run.transfers, run.energy, edges
+
+    def plain(_):
+        weights = plain_model.wire(plain_model.place_neurons(radius, density, rng), alpha, 1, rng)
+        charge = np.full(len(weights), start)
+        charge, flow = plain_model.simulate(weights, charge, beta, iterations, rng)
+        edges = plain_model.flow_graph(weights, flow, threshold).sum()
+        return weights, charge, flow.sum(), plain_model.energy(weights, charge), edges
+
+    def measures(weights, charge, *totals):
+        return len(charge), np.mean(weights != 0), weights.std(), np.mean(charge > 0), *totals
+
+    samples = ([measures(*run(seed)) for seed in range(150)] for run in (ours, plain))
+    assert stats.ks_2samp(*samples).pvalue.min() > 1e-3
 
 
 def test_dynamics_agrees_with_the_reference_ensemble():
@@ -113,13 +142,13 @@ def test_the_limit_is_not_called_frozen_just_for_ending_in_a_ground_state():
 
 def test_a_plateau_is_crossed_whatever_the_threads_and_checkpoints(tmp_path):
     weights, start = ring(40, 1), np.repeat([30, 10], 20)
-    assert oracle.energy_changes(weights, start).min() == 0
+    assert min(oracle.energy_changes(weights, start).values()) == 0
 
     def run(**options):
         return sf.simulate(weights, charge=start, **options)
 
     first = run(threads=1)
-    assert first.energy < oracle.energy(weights, start)
+    assert first.energy < plain_model.energy(weights, start)
     assert first.stop_reason == "limit" and not oracle.is_frozen(weights, first.charge, 100)
     assert same(first, run(threads=2, snapshots="log"))
     for _ in ("saving", "resuming"):
@@ -147,7 +176,7 @@ def test_frozen_means_below_one_percent():
     for leaves, frozen in ((100, False), (101, True)):
         star = np.zeros((leaves + 2, leaves + 2))
         star[0, 1:-1], star[1, -1] = -1, 1 - leaves
-        star, charge = star + star.T, np.eye(leaves + 2)[0]
+        star, charge = star + star.T, np.eye(leaves + 2, dtype=int)[0]
         assert oracle.chance_of_a_move(star, charge, np.inf) == 1 / leaves
         assert is_frozen(star, charge, np.inf) == frozen
 
@@ -216,6 +245,7 @@ def test_flow_graph_keeps_the_synapses_at_the_threshold(threshold):
     for directed, flow in ((False, sent + sent.T), (True, sent)):
         graph = sf.flow_graph(run, threshold, directed=directed).toarray()
         kept = (WEIGHTS != 0) & (flow >= threshold)
+        assert directed or (kept == plain_model.flow_graph(WEIGHTS, sent, threshold)).all()
         assert (graph == (kept * flow if threshold else kept)).all()
     run.flow.eliminate_zeros()
     assert (sf.flow_graph(run).toarray() == sent + sent.T).all()
