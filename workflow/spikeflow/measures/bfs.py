@@ -1,9 +1,30 @@
 """Breadth-first search from 512 sources at once, one bit for each (Then et al. 2014).
 
-A level either pushes the frontier's bits along its edges, or lets each unfinished node pull from
-its neighbours until it lacks nothing, whichever looks cheaper. In an undirected graph, a batch
-needs only the *targets* from its own first source on, since earlier batches have met the rest. So
-each level takes the targets first, and the last two levels often need no other node.
+It returns how many (source, node) pairs lie at each distance, and how far each source reaches. It
+keeps no table of distances, so its memory is a few sets of 512 bits for each node. It assumes that
+every row lists its neighbours in ascending order, and that no node is its own neighbour.
+
+The trick is that a set of sources is one SIMD value, so reading an edge once advances all 512
+searches. Level k finds the pairs at distance k. It takes the first of these four ways that applies.
+They find the same pairs, so the choice decides only the time. levels.py has their steps, and the
+invariants that they keep.
+
+FINISH  If the last level proved that all pairs still missing are at this distance, count them
+        without reading an edge. Only a symmetric search does this: see below.
+PULL    Each unfinished node reads its neighbours' bits, and stops once it lacks nothing. This is
+        chosen if it is expected to cost less than the edges out of the frontier: late in the search
+        of a well-connected graph, when a few neighbours have all the bits between them.
+WALK    Follow each edge out of the frontier, and examine its end at once. This is chosen if there
+        are fewer such edges than unfinished nodes, as all through a long, thin graph. It alone
+        does not go through the unfinished nodes.
+PUSH    Otherwise, leave the frontier's bits at the ends of its edges, unexamined, and then examine
+        each unfinished node once. A node that many edges reach then costs one test, not many.
+
+A *symmetric* search uses d(u, v) = d(v, u). Its batches are ascending runs of the nodes, and each
+counts only the pairs that end at its *targets*: the nodes from its own first source on. Earlier
+batches have counted the rest. The *others* matter only because paths go through them. So PULL and
+PUSH take the targets first, and then try to prove that the next level can FINISH. If it can, the
+others are spared both levels. In a search that is not symmetric, every node is a target.
 """
 
 import threading
@@ -25,12 +46,12 @@ from spikeflow.measures.levels import (
     new_level,
     next_level_finishes,
     offer,
-    offer_along_edges,
     push,
-    sweep,
+    scan,
+    walk,
 )
 
-_NOT_RESET = 2**32 - 1
+_NOT_RESET = 2**32 - 1  # in `gained_at`, while a search begins
 _PUSH_COST = 1.5  # of an edge pushed, in edges pulled
 _NODE_COST = 16  # of a node in the frontier, in edges out of it
 
@@ -41,14 +62,20 @@ class Found(NamedTuple):
     counts: np.ndarray  # [length, group of 64 sources] -> pairs; row 0 is left at zero
     eccentricity: np.ndarray  # of each source, among the nodes that were searched
     farthest: tuple[int, int]  # a source and a target at the greatest length
-    lengths: np.ndarray  # [node] -> its distance from some source; valid until the next search
+    lengths: np.ndarray  # [node] -> its distance from some source, or 0; the next search reuses it
     cost: int  # the frontiers' edges, and _NODE_COST for each of their nodes, over all levels
 
 
 class _Record(NamedTuple):
+    """What a search keeps from level to level, beside its `Work`.
+
+    4. UNFINISHED. Each node with bits missing is among the others or the targets that are still
+       listed. `scan` drops the finished ones, but WALK leaves them in.
+    """
+
     sizes: np.ndarray  # [level] -> `Level.sizes`
     active: np.ndarray  # [level] -> `Level.active`
-    unfinished: np.ndarray  # [is a target] -> a superset of the nodes with bits missing
+    unfinished: np.ndarray  # [0] -> the others, [1] -> the targets
 
 
 class Search:
@@ -90,6 +117,7 @@ def _search(
     record: _Record,
     eccentricity: np.ndarray,
 ) -> tuple[int, int, int, int]:
+    """Returns the greatest length, a source and a target that far apart, and the cost."""
     others, targets, wanted = _begin(components, sources, work, record.unfinished)
     edges = 0
     for u in sources:
@@ -97,26 +125,26 @@ def _search(
     last = Level(0, len(sources), edges, nothing(), nothing(), 0, nothing())
     found, mean_degree, finishing = len(sources), len(into.neighbour) / len(components.label), False
     cost = 0
-    while found < wanted:
+    while found < wanted:  # pairs; in a directed graph, some may never be found
         cost += _NODE_COST * last.nodes + last.edges
         level, unfinished = new_level(last.number + 1), len(others) + len(targets)
-        # A node is finished after about ln(LANES) / (share of bits found) neighbours.
+        # Pulling finishes a node after about ln(LANES) / (share of bits found) neighbours.
         pulling = unfinished * min(mean_degree, PULL_RUN * wanted / found) < _PUSH_COST * last.edges
-        if finishing:
+        if finishing:  # FINISH
             for v in targets:
                 level = offer(out, work, v, load(work.missing, v), level)
-        elif last.edges < unfinished and not pulling:
-            level = offer_along_edges(out, work, last, level)
-        else:
+        elif last.edges < unfinished and not pulling:  # WALK
+            level = walk(out, work, last, level)
+        else:  # PULL or PUSH: to the targets, and then to the others if they are still needed
             if not pulling:
                 push(out, work, last, True)
-            level, targets = sweep(out, into, work, targets, pulling, level)
+            level, targets = scan(out, into, work, targets, pulling, level)
             finishing = len(others) > 0 and next_level_finishes(into, work, targets, level.number)
             if len(others) and not finishing:
                 if not pulling:
                     push(out, work, last, False)
-                level, others = sweep(out, into, work, others, pulling, level)
-        if not (level.nodes or finishing):
+                level, others = scan(out, into, work, others, pulling, level)
+        if not (level.nodes or finishing):  # if it is finishing, the frontier may be all others
             break
         last, found = level, found + total(level.sizes)
         store(record.sizes, level.number, level.sizes)
@@ -126,7 +154,11 @@ def _search(
 
 @step
 def _read_depths(active: np.ndarray, last: Level, sources: np.ndarray, depths: np.ndarray) -> int:
-    """Find the last level at which each source was active. Returns a source of `last.target`."""
+    """Find the last level at which each source was active. Returns a source of `last.target`.
+
+    Once each level's set includes those of the later ones, a bisection finds that level. The set of
+    level 0 is free, and holds the sources that reached `last.target`.
+    """
     for number in range(last.number - 1, 0, -1):
         store(active, number, union(load(active, number), load(active, number + 1)))
     store(active, 0, last.latest)
@@ -156,8 +188,11 @@ def _flip(sets: np.ndarray, index: int, lane: int) -> None:
 def _begin(
     components: Components, sources: np.ndarray, work: Work, unfinished: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, int]:
-    """Reset the sources' components only. Returns their other nodes, their targets, and the pairs
-    that they can count."""
+    """Establish the invariants for level 0. Returns the others, the targets, and how many pairs
+    there are to count, self-pairs included.
+
+    Only the sources' components are reset, so a batch of small ones does not pay for the graph.
+    """
     label, order, start = components
     others = targets = 0
     wanted = nothing()
@@ -166,7 +201,7 @@ def _begin(
         work.gained_at[order[start[label[u]]]] = _NOT_RESET
     for lane, u in enumerate(sources):  # collect each component's sources at its first node
         _flip(work.missing, order[start[label[u]]], lane)
-    for u in sources:
+    for u in sources:  # give them to all its members, once
         members = order[start[label[u]] : start[label[u] + 1]]
         if work.gained_at[members[0]] == _NOT_RESET:
             own = load(work.missing, members[0])
@@ -178,7 +213,7 @@ def _begin(
                 others += int64(v < work.first_target)
                 targets += int64(v >= work.first_target)
                 work.gained_at[v], wanted = 0, count_pairs(work, wanted, v, own)
-    for lane, u in enumerate(sources):
+    for lane, u in enumerate(sources):  # each source has reached itself
         _flip(work.missing, u, lane)
         _flip(work.frontier[0], u, lane)
         work.gained[0, lane] = u

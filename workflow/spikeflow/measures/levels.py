@@ -1,4 +1,7 @@
-"""One level of a breadth-first search from 512 sources at once, one bit for each."""
+"""One level of a breadth-first search from 512 sources at once, one bit for each.
+
+bfs.py describes the four ways to take a level, and chooses among them. Each ends in `offer`.
+"""
 
 from typing import Any, NamedTuple
 
@@ -26,12 +29,23 @@ _LINES_PER_ROW = 9  # of 16 neighbours each: a usual row of the model
 
 
 class Work(NamedTuple):
-    """Sets of sources, and lists of nodes. Levels take turns on the rows of two-row arrays."""
+    """Sets of sources, and lists of nodes. Level k writes the row k % 2, its *turn*, of the two-row
+    arrays, and reads the other. After level k, for each node v of the sources' components:
 
-    missing: np.ndarray  # [node] -> sources of its component that have not reached it
-    frontier: np.ndarray  # [turn, node] -> bits gained; stale ones are harmless, having spread
-    gained: np.ndarray  # [turn] -> the nodes that gained bits
-    gained_at: np.ndarray  # [node] -> the last level at which it did
+    1. MISSING. `missing` holds the sources in v's component that are more than k edges from v.
+       A node that misses none is *finished*.
+    2. FRONTIER. `frontier` holds every source that is exactly k edges from v, and none that is
+       farther. It is never cleared: a nearer one has reached v's neighbours, which ignore it by 1.
+    3. GAINED. `gained` lists v, once, if it gained a source at level k: those nodes are *the
+       frontier*. `gained_at` is the last level at which v did, or 0.
+
+    Once the next level is known to FINISH, these are kept up for the targets only.
+    """
+
+    missing: np.ndarray  # [node] -> a set
+    frontier: np.ndarray  # [turn, node] -> a set
+    gained: np.ndarray  # [turn] -> `Level.nodes` nodes
+    gained_at: np.ndarray  # [node] -> a level
     first_target: int  # pairs that end below this node are not counted,
     first_doubled: int  # and those that end from this one on count twice
 
@@ -62,7 +76,7 @@ def count_pairs(work: Work, sizes: Any, v: int, sources: Any) -> Any:
 
 @step
 def offer(out: Rows, work: Work, v: int, bits: Any, level: Level) -> Level:
-    """Node v keeps the bits that are new to it."""
+    """Node v keeps the bits that are new to it, and their pairs are counted. This keeps 1 to 3."""
     missing = load(work.missing, v)
     new = common(bits, missing)
     if not any_set(new):
@@ -70,6 +84,7 @@ def offer(out: Rows, work: Work, v: int, bits: Any, level: Level) -> Level:
     turn, is_first = uint64(level.number & 1), int64(work.gained_at[v] != level.number)
     store(work.missing, v, without(missing, new))
     store(work.frontier[turn], v, union(load(work.frontier[turn], v), new))
+    # To save a branch, v is always written past the list's end, which moves only the first time.
     work.gained[turn, uint64(level.nodes)], work.gained_at[v] = v, level.number
     edges = level.edges + is_first * int64(out.start[v + 1] - out.start[v])
     sizes, active = count_pairs(work, level.sizes, v, new), union(level.active, new)
@@ -77,8 +92,8 @@ def offer(out: Rows, work: Work, v: int, bits: Any, level: Level) -> Level:
 
 
 @step
-def offer_along_edges(out: Rows, work: Work, last: Level, level: Level) -> Level:
-    """A whole level, for a frontier that reaches few nodes."""
+def walk(out: Rows, work: Work, last: Level, level: Level) -> Level:
+    """WALK: offer each frontier node's bits to each of its neighbours. That is a whole level."""
     before = last.number % 2
     gained = work.gained[before, : last.nodes]
     for index, u in enumerate(gained):
@@ -91,7 +106,10 @@ def offer_along_edges(out: Rows, work: Work, last: Level, level: Level) -> Level
 
 @step
 def push(out: Rows, work: Work, last: Level, to_targets: bool) -> None:
-    """Leave the frontier's bits with its neighbours on one side of `first_target`, unexamined."""
+    """The first half of PUSH: leave the frontier's bits with its neighbours, for `scan` to examine.
+
+    It serves the targets or the others. Rows ascend, so each of those lies at one end of a row.
+    """
     gained, before = work.gained[last.number % 2, : last.nodes], work.frontier[last.number % 2]
     now = work.frontier[1 - last.number % 2]
     for index, u in enumerate(gained):
@@ -105,10 +123,13 @@ def push(out: Rows, work: Work, last: Level, to_targets: bool) -> None:
 
 
 @step
-def sweep(
+def scan(
     out: Rows, into: Rows, work: Work, nodes: np.ndarray, pulling: bool, level: Level
 ) -> tuple[Level, np.ndarray]:
-    """Offer each node what it pulls, or what was pushed. Also returns those not yet finished."""
+    """PULL, or the second half of PUSH: offer each node its neighbours' bits.
+
+    Also returns the nodes that are still unfinished, which it moves to the front of `nodes`.
+    """
     now, before, kept = work.frontier[level.number % 2], work.frontier[1 - level.number % 2], 0
     for index, v in enumerate(nodes):
         missing = load(work.missing, v)
@@ -124,8 +145,12 @@ def sweep(
 
 @step
 def next_level_finishes(into: Rows, work: Work, targets: np.ndarray, number: int) -> bool:
-    """Whether all that the targets lack is one edge beyond level `number`, which only they have
-    been through. Gives up when finding out would cost more than about a level."""
+    """Whether all that the targets lack is one edge beyond level `number`, so that FINISH is next.
+
+    Only the targets have been through that level. So a target first pulls from its neighbours as
+    they are, and then, for each neighbour among the others, pulls what that one would have gained.
+    False is always safe: it is also the answer once half the edges into the others have been read.
+    """
     now, before = work.frontier[number % 2], work.frontier[1 - number % 2]
     budget = int64(into.start[work.first_target]) // 2
     for index, v in enumerate(targets):
