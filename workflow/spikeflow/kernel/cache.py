@@ -77,4 +77,6 @@ def _roots() -> list[str]:
 @cache
 def _toolchain() -> tuple[object, ...]:
     cpu = numba.config.CPU_NAME or llvmlite.binding.get_host_cpu_name()
-    return numba.__version__, sys.version_info[:2], cpu, str(PACKAGE)
+    # Numba's own key lacks these, so code built for debugging would stand in for the usual.
+    switches = numba.config.BOUNDSCHECK, numba.config.OPT, numba.config.DEBUGINFO_DEFAULT
+    return numba.__version__, sys.version_info[:2], cpu, switches, str(PACKAGE)
