@@ -27,7 +27,7 @@ NOT_VALID_CODE = re.compile(r"numba\.core\.errors|NameError|SyntaxError|ImportEr
 
 
 class Break(NamedTuple):
-    """An edit of a module in dynamics/, and words from the name of the test to try first."""
+    """An edit of a module in dynamics/, and pytest's `-k` for the tests to try first."""
 
     module: str
     right: str
@@ -55,7 +55,9 @@ BREAKS = {
     "single ticks near a limit": Break(
         "rates", "return BLOCK * int(", "return 0 * int(", "transition"
     ),
-    "skipped iterations": Break("rates", "math.log1p(listed", "(listed", "transition"),
+    "skipped iterations": Break(
+        "rates", "math.log1p(listed", "(listed", "transition and 100-tight"
+    ),
     "reversed entries": Break("synapses", "    return low\n", "    return entry\n"),
     "flow overflow": Break("tally", "flow = flow.astype(np.int64)", "pass", "widened"),
     "frozen only if cold": Break("frozen", "change < 0 or room <= 0", "change < 0", "is_hot"),
@@ -69,7 +71,7 @@ def broken_source(name: str) -> str:
     """The text of the module with this fault."""
     module, right, wrong, likeliest = BREAKS[name]
     source = (PACKAGE / f"dynamics/{module}.py").read_text("utf-8")
-    if source.count(right) != 1 or likeliest not in (ROOT / TESTS).read_text("utf-8"):
+    if source.count(right) != 1 or likeliest.split()[0] not in (ROOT / TESTS).read_text("utf-8"):
         sys.exit(f"{name}: the code or its test has changed, so update this break")
     return source.replace(right, wrong)
 
@@ -96,7 +98,7 @@ def try_break(name: str, scratch: Path) -> tuple[bool, str]:
     try:
         broken = run_tests(scratch, TESTS, "-k", fault.likeliest)
         if broken.returncode == 0:
-            broken = run_tests(scratch, TESTS, "-k", f"not {fault.likeliest}")
+            broken = run_tests(scratch, TESTS, "-k", f"not ({fault.likeliest})")
     finally:
         shutil.copy2(PACKAGE / module, scratch / "spikeflow" / module)
     if broken.returncode == 0:
