@@ -8,7 +8,6 @@ import sys
 from pathlib import Path
 
 import pytest
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -82,11 +81,7 @@ def test_downloads_are_the_studys_files(page, home):
         with page.expect_download() as download:
             page.get_by_role("link", name=name, exact=True).first.click()
         assert download.value.suggested_filename == name
-        if name.endswith(".png"):
-            with Image.open(download.value.path()) as reduced:
-                assert reduced.size == (1200, 150)
-        else:
-            assert download.value.path().read_bytes() == files[name].read_bytes()
+        assert download.value.path().read_bytes() == files[name].read_bytes()
 
 
 def test_names_stay_text(page):

@@ -80,11 +80,14 @@ def test_each_figure_has_its_own_caption_in_any_format(everything):
         assert ("<img" in figure) == (name != "hubs.pdf")
 
 
-def test_a_large_table_stays_beside_the_page(tmp_path):
+def test_a_large_file_stays_beside_the_page(tmp_path):
     large = pa.table({"value": np.random.default_rng(1).random(80_000)})
-    page, _ = write_report(plant(tmp_path, tables={"large #1": large}))
+    plant(tmp_path, tables={"large #1": large}, figures=["cores.png", "cores.pdf"])
+    (tmp_path / "figures/cores.pdf").write_bytes(bytes(2_000_000))
+    page, _ = write_report(tmp_path)
     text = page.read_text("utf-8")
     assert re.search(r'href="tables/large%20%231.csv">[^\n]*not in this page', text)
+    assert 'href="figures/cores.pdf"' in text and 'download="cores.webp"' in text
     assert len(text) < 50_000 and "No sweep was simulated" in text
 
 

@@ -13,6 +13,7 @@ from spikeflow.basics.amounts import as_size
 
 _TYPES = {
     ".png": "image/png",
+    ".webp": "image/webp",
     ".svg": "image/svg+xml",
     ".pdf": "application/pdf",
     ".csv": "text/csv",
@@ -53,15 +54,16 @@ def preview(files: list[Path]) -> Link | None:
     """What a browser can show of a figure, given its file in each format."""
     by_suffix = {file.suffix: file for file in files}
     if png := by_suffix.get(".png"):
-        return inside(png.name, _reduced(png))
+        return inside(f"{png.stem}.webp", _reduced(png))
     if (svg := by_suffix.get(".svg")) and svg.stat().st_size <= _LARGEST_FILE:
         return inside(svg.name, svg.read_bytes())
     return None
 
 
 def _reduced(png: Path) -> bytes:
+    """As WebP: a PNG as small would need a palette, which merges the shades of a heat map."""
     with Image.open(png) as image:
-        small = image.reduce(-(-image.width // _WIDEST)).convert("RGBA")
+        small = image.reduce(-(-image.width // _WIDEST))
     content = io.BytesIO()
-    small.quantize(method=Image.Quantize.FASTOCTREE).save(content, "png")
+    small.save(content, "webp", quality=85, method=1)
     return content.getvalue()

@@ -25,6 +25,10 @@ _ENDINGS = {
     "iterations": "stopped at the set number of iterations",
     "limit": "reached the limit on iterations without freezing",
 }
+_KS_ENERGY = (
+    "The KS energy is the greatest distance between a model's and the data's distributions of "
+    "degree, clustering, betweenness and edge length. It runs from 0 to 1, and lower is better."
+)
 
 
 class Finding(NamedTuple):
@@ -38,7 +42,7 @@ class Finding(NamedTuple):
 def findings(study: Study) -> list[Finding]:
     """Each topic on which the study has something to say."""
     found = [
-        Finding("Fit", rankings(study)),
+        Finding("Fit", rankings(study), _KS_ENERGY),
         _main_measures(study),
         Finding("Runs", [" ".join([endings(study), *_cautions(study.graphs)]).strip()]),
         Finding("The paper's claims", [_tally(study)]),

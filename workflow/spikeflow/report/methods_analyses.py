@@ -1,6 +1,6 @@
 """What each analysis does, for a paper's Methods."""
 
-_SAMPLED = "above 20,000 nodes, its path lengths came from sampled sources"
+_SAMPLED = "with paths from sampled sources in graphs of over 20,000 nodes"
 ANALYSES = {
     "small_world": "To test for a small world, clustering, path length and global efficiency were "
     "divided by their means over five samples of each null: a random graph with as many edges, a "

@@ -49,11 +49,17 @@ def write_report(home: Path) -> list[Path]:
 
 def _content(study: Study, methods: Path) -> dict[str, Any]:
     figures, tables = _figure_files(study), _table_files(study)
-    vectors = [file for files in figures.values() for file in files if file.suffix != ".png"]
+    # A PNG is large and much like the preview, so it is offered only if there is nothing else.
+    pictures = [
+        file
+        for files in figures.values()
+        for file in files
+        if file.suffix != ".png" or len(files) == 1
+    ]
     notes = [
         file for file in (study.home / "config.yaml", study.home / "study.json") if file.exists()
     ]
-    offered = links(study.home, [*vectors, *tables.values(), *notes])
+    offered = links(study.home, [*pictures, *tables.values(), *notes])
     with ThreadPoolExecutor(2) as pool:
         previews = list(pool.map(preview, figures.values()))
     drawn = []
@@ -70,7 +76,8 @@ def _content(study: Study, methods: Path) -> dict[str, Any]:
         "parameters": parameters(study),
         "figures": drawn,
         "tables": [
-            _shown(stem, *rest) | {"link": offered[tables[stem]]} for stem, *rest in _tables(study)
+            _shown(stem, table, more, headings) | {"link": offered[tables[stem]]}
+            for stem, table, more, headings in _tables(study)
         ],
         "differs": VERDICTS[DIFFERS],
         "downloads": [(offered[file], study.rows(stem)) for stem, file in tables.items()],
