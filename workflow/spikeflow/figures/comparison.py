@@ -138,7 +138,6 @@ def _draw_spread(
 ) -> None:
     """Subjects cut at one weight differ in density too, so each is drawn at its own."""
     key.notes.append("A cohort's marker is the mean of its subjects, and for diameter the median.")
-    key.averaged("Cohorts are summarised", points.graphs, "subjects")
     if points.graphs.max() <= _MOST_DOTTED or (rows.groupby("cut")[panel.x].nunique() > 1).any():
         draw_dots(axes, rows[panel.x], rows[panel.y], {"color": colour, "marker": "s"})
         key.marks["one subject"] = DOT | {"color": INK, "marker": "s"}

@@ -27,11 +27,11 @@ class Key:
     marks: dict[str, Look] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     _undefined: dict[str, set[int]] = field(default_factory=dict)
-    _averaged: dict[tuple[str, str], set[int]] = field(default_factory=dict)
+    _averaged: dict[str, set[int]] = field(default_factory=dict)
 
-    def averaged(self, what: str, counts: Iterable[int], over: str = "replicates") -> None:
+    def averaged(self, what: str, counts: Iterable[int]) -> None:
         """Record over how many replicates something was taken, as in "Cells are means"."""
-        self._averaged.setdefault((what, over), set()).update(counts)
+        self._averaged.setdefault(what, set()).update(counts)
 
     def undefined(self, measure: str, graphs: Iterable[int]) -> None:
         """Record the graphs in which a measure lacks a value."""
@@ -59,8 +59,8 @@ class Key:
 
     def _text(self) -> str:
         notes = list(dict.fromkeys(filter(None, self.notes)))
-        for (what, over), sizes in self._averaged.items():
-            notes.append(f"{what} over {'up to ' * (len(sizes) > 1)}{max(sizes):,} {over}.")
+        for what, sizes in self._averaged.items():
+            notes.append(f"{what} over {'up to ' * (len(sizes) > 1)}{max(sizes):,} replicates.")
         if counts := [
             f"{measure} in {as_count(len(graphs), 'graph')}"
             for measure, graphs in self._undefined.items()

@@ -93,13 +93,15 @@ def _networks(study: Study) -> Iterator[str]:
     if len(read := runs[runs.law.isna()]):
         own = [entries[name] for name in read.network.unique()]
         weights = dict.fromkeys(_WEIGHTS[entry.get("weights")] for entry in own)
+        merged = dict.fromkeys(entry.get("symmetrize", "sum") for entry in own)
         draws |= any(_DRAWN in each for each in weights)
         yield (
             f"{'Further networks' if len(wired) else 'The network' + 's' * (len(own) > 1)} "
             f"({span(read.neurons)} neurons, {span(read.synapses)} synapses) "
             f"{'were' if len(wired) or len(own) > 1 else 'was'} read from "
             f"{_names(entry['file'] for entry in own)} and taken as undirected, without "
-            f"self-loops{_selection(own)}. Synaptic weights w were {'; or '.join(weights)}."
+            f"self-loops{_selection(own)}. Where the two directions of a pair differed, we took "
+            f"their {listed(merged, 'or')}. Synaptic weights w were {'; or '.join(weights)}."
         )
     if draws:
         yield (
