@@ -18,7 +18,14 @@ from spikeflow.sweep.desk import Desk, read_json
 from spikeflow.sweep.file_entries import with_paths
 from spikeflow.sweep.settings import study_name
 from spikeflow.sweep.stages import CORE, FIT, SCALING_FOLDER
-from spikeflow.sweep.study import CONFIG, DESCRIPTION, REPORT, UNFINISHED, describe
+from spikeflow.sweep.study import (
+    CONFIG,
+    DESCRIPTION,
+    REPORT,
+    UNFINISHED,
+    describe,
+    gathered_analyses,
+)
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES, users_digest
 
@@ -90,7 +97,7 @@ def _finished(home: Path, desk: Desk) -> tuple[dict[str, Any], dict[str, Any], S
         raise InputError(f"the study is stale, as {home / CONFIG} has been edited; {again}")
     if described["numbers"] != then["numbers"]:
         raise InputError(f"the study is stale, as spikeflow's methods have changed; {again}")
-    tables = ["runs", *sweep.analyses, *["fit"] * bool(sweep.fits)]
+    tables = ["runs", *gathered_analyses(sweep), *["fit"] * bool(sweep.fits)]
     tables += ["comparison"] * bool(sweep.config["compare"])
     for name in (*(f"tables/{stem}.parquet" for stem in tables), *REPORT):
         if not (home / name).exists():

@@ -26,6 +26,7 @@ from spikeflow.sweep.methods import DRAWS
 from spikeflow.sweep.monitor import follow, last_words
 from spikeflow.sweep.orders import Orders
 from spikeflow.sweep.stages import CORE, FIT, SCALING, STAGES, stage_named
+from spikeflow.sweep.study import gathered_analyses
 
 # Paths come from the environment, so that moving the installation reruns nothing.
 COMMAND = (
@@ -143,7 +144,7 @@ class Jobs:
         own += ["claims"] if self._wants("claims") else []
         own += ["comparison"] if config["compare"] else []
         wanted: list[tuple[str, str | None]] = [(job, None) for job in (*own, "open_analyses")]
-        wanted += [("gather_analysis", name) for name in self._sweep.analyses]
+        wanted += [("gather_analysis", name) for name in gathered_analyses(self._sweep)]
         return wanted + ([("gather_fit", FIT.name)] if config["fit"] else [])
 
     def _wants(self, job: str) -> bool:

@@ -18,7 +18,7 @@ from spikeflow.sweep.file_entries import files_of, with_paths
 from spikeflow.sweep.methods import method_of
 from spikeflow.sweep.points import UNSPOKEN
 from spikeflow.sweep.settings import SAMPLING
-from spikeflow.sweep.stages import CORE, FIT
+from spikeflow.sweep.stages import COMPARED, CORE, FIT
 from spikeflow.sweep.terms import ENTRIES, users_digest
 
 DESCRIPTION = "study.json"
@@ -106,6 +106,12 @@ def remove_report(home: Path) -> None:
 def holds_numbers(home: Path, description: dict[str, Any]) -> bool:
     """Whether the folder's study.json has the same sweep, with the same analyses."""
     return bool(read_json(home / DESCRIPTION).get("numbers") == description["numbers"])
+
+
+def gathered_analyses(sweep: Sweep) -> list[str]:
+    """Those that have a table. Without runs, one that needs a run has nothing to work on."""
+    has_runs = sweep.config["generate"] or sweep.config["networks"]
+    return [name for name, stage in sweep.analyses.items() if has_runs or COMPARED in stage.reads]
 
 
 def holds_sweep(home: Path, description: dict[str, Any]) -> bool:
