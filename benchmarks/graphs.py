@@ -83,6 +83,7 @@ def generation(radius: float) -> dict[str, Any]:
 
 if __name__ == "__main__":
     small = sf.generate(2)
+    assert small.positions is not None
     all_pairs_network(small.positions)  # compiling is not timed
     sf.path_lengths(small.weights)
     sf.clustering(small.weights)

@@ -1,46 +1,31 @@
-"""The spike-flow model of geometric neural networks. docs/python.md describes these functions."""
+"""The spike-flow model of geometric neural networks. docs/python.md introduces these functions.
 
+Graphs and weights are square matrices, dense or sparse. `seed` fixes a function's random draws.
+`threads` defaults to every core, and never changes a result.
+"""
+
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 __version__ = "0.3.0"
 
-# Imported on first use, so that the Snakefile and the command line do not wait for numba.
-_PUBLIC = {
-    "network.generate": ("generate", "wire", "Network"),
-    "dynamics.simulate": ("simulate", "Run"),
-    "storage.checkpoint": ("Checkpoint",),
-    "graph.flow": ("flow_graph",),
-    "measures.paths": ("path_lengths", "PathLengths"),
-    "measures.triangles": ("clustering", "triangles"),
-    "storage.stored": ("load",),
-    "user_files.read": ("read_network",),
-    "user_files.graphml": ("write_graphml",),
-    "analyses.small_world": ("small_world",),
-    "analyses.directed": ("directed",),
-    "analyses.evolution": ("evolution",),
-    "analyses.degrees": ("degrees",),
-    "analyses.power_law": ("fit_power_law",),
-    "analyses.cores": ("cores", "core_numbers"),
-    "analyses.assortativity": ("assortativity",),
-    "analyses.spectrum": ("spectrum",),
-    "analyses.resilience": ("resilience",),
-    "measures.betweenness": ("betweenness",),
-    "analyses.communities": ("communities",),
-    "analyses.rich_club": ("rich_club",),
-    "analyses.percolation": ("percolation",),
-    "analyses.growth": ("fit_growth",),
-    "fitting.energy": ("ks_energy",),
-    "fitting.baselines": ("spatial_edges", "matching_edges"),
+# The stub lists the public names. Each is imported on first use, so that the Snakefile and the
+# command line do not wait for numba.
+_MODULE_OF = {
+    alias.name: statement.module
+    for statement in ast.parse(Path(__file__).with_suffix(".pyi").read_bytes()).body
+    if isinstance(statement, ast.ImportFrom) and statement.module
+    for alias in statement.names
 }
-_MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = list(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
     if name not in _MODULE_OF:
         raise AttributeError(f"module 'spikeflow' has no attribute {name!r}")
-    return getattr(import_module(f"spikeflow.{_MODULE_OF[name]}"), name)
+    return getattr(import_module(_MODULE_OF[name]), name)
 
 
 def __dir__() -> list[str]:

@@ -1,20 +1,26 @@
 """Whether neurons are joined to others of similar degree."""
 
 import math
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
-from spikeflow.graph.csr import checked, matrix_of, rows_of
+from spikeflow.graph.csr import Matrix, checked, matrix_of, rows_of
 
 COLUMNS = columns(degree=INT, neurons=INT, mean_neighbour_degree=FLOAT, assortativity=FLOAT)
 
 
-def assortativity(graph: Any) -> pa.Table:
-    """The neighbours' mean degree at each degree. Each row repeats Newman's coefficient, the
-    correlation of the degrees at an edge's ends, which is missing if all degrees are equal."""
+def assortativity(graph: Matrix) -> pa.Table:
+    """Whether nodes are joined to others of similar degree.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+
+    Returns:
+        An Arrow table with a row for each degree. Its columns are under `assortativity` in
+        docs/columns.md.
+    """
     graph = matrix_of(rows_of(checked(graph, "graph")))
     degree = np.diff(graph.indptr)
     neurons = np.bincount(degree, minlength=1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +11,7 @@ from spikeflow.analyses.louvain import best_partition
 from spikeflow.basics.arrow import FLOAT, INT, TEXT, columns, table_of
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import COMMUNITY_ORDER
-from spikeflow.graph.csr import Rows, checked, matrix_of, rows_of
+from spikeflow.graph.csr import Matrix, Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import Mirror, mirror_of
 from spikeflow.graph.random_graphs import rewirings
 from spikeflow.kernel.random import generator, stream_keys
@@ -33,11 +32,21 @@ COLUMNS = columns(
 
 
 def communities(
-    graph: Any, labels: Sequence[str] | None = None, *, seed: int = 1, threads: int | None = None
+    graph: Matrix, labels: Sequence[str] | None = None, *, seed: int = 1, threads: int | None = None
 ) -> pa.Table:
-    """A row for each node. Communities are numbered from 0 by falling size, and an isolated node is
-    one by itself. Each row repeats the graph's modularity, and that of graphs with the same
-    degrees, which are searched just as hard."""
+    """Divide a graph into groups with many edges inside them, by the Louvain method.
+
+    Its modularity is set beside that of graphs with the same degrees, which are searched just as
+    hard. An isolated node is a community by itself.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        labels: A name for each node, to copy into the table.
+
+    Returns:
+        An Arrow table with a row for each node. Its columns are under `communities` in
+        docs/columns.md.
+    """
     rows = rows_of(checked(graph, "graph", threads=threads))
     degree, edges = np.diff(rows.start).astype(np.int64), len(rows.neighbour) // 2
     nodes = len(degree)

@@ -1,27 +1,36 @@
 """The k-core decomposition (Batagelj and Zaveršnik 2003)."""
 
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 
 from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
-from spikeflow.graph.csr import Rows, checked, entries, row_starts, rows_of
+from spikeflow.graph.csr import Matrix, Rows, checked, entries, row_starts, rows_of
 from spikeflow.kernel.jit import kernel
 
 COLUMNS = columns(k=INT, shell_neurons=INT, core_neurons=INT, core_share=FLOAT)
 
 
-def cores(graph: Any) -> pa.Table:
-    """For each k, the neurons whose core number is k, and those in the k-core."""
+def cores(graph: Matrix) -> pa.Table:
+    """The size of each k-core, the largest subgraph in which all degrees are at least k.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+
+    Returns:
+        An Arrow table with a row for each k. Its columns are under `cores` in docs/columns.md.
+    """
     shell = np.bincount(core_numbers(graph))
     core = shell[::-1].cumsum()[::-1]
     data = {"k": np.arange(len(shell)), "shell_neurons": shell, "core_neurons": core}
     return table_of(COLUMNS, data | {"core_share": core / max(shell.sum(), 1)})
 
 
-def core_numbers(graph: Any) -> np.ndarray:
-    """For each node, the greatest k such that a subgraph with all degrees ≥ k holds it."""
+def core_numbers(graph: Matrix) -> np.ndarray:
+    """For each node, the greatest k such that a subgraph with all degrees ≥ k holds it.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+    """
     rows = rows_of(checked(graph, "graph"))
     degree = np.diff(rows.start)
     order = np.argsort(degree, kind="stable").astype(np.uint32)

@@ -9,7 +9,7 @@ from spikeflow.analyses.bent_tails import BENDS
 from spikeflow.analyses.power_law import fit_power_law
 from spikeflow.basics.arrow import FLOAT, INT, TEXT, columns, table_of
 from spikeflow.dynamics.result import Run
-from spikeflow.graph.csr import checked
+from spikeflow.graph.csr import Matrix, checked
 from spikeflow.network.result import Network
 
 COLUMNS = columns(
@@ -24,10 +24,18 @@ def measure(graph: Any, run: Run | None = None, network: Network | None = None) 
     return degrees(graph, run, network.weights if network else None)
 
 
-def degrees(graph: Any, run: Run | None = None, weights: Any = None) -> pa.Table:
-    """The distributions of `degree` and, given a run, of `charge_received` and `final_charge`. The
-    first two repeat their fit in each row. Given the weights, each row has the mean support (-Σw)
-    of the neurons at its value."""
+def degrees(graph: Matrix, run: Run | None = None, weights: Matrix | None = None) -> pa.Table:
+    """The distributions of degree and of charge, with a power law fitted to their tails.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        run: If given, `charge_received` and `final_charge` are added. The last gets no fit.
+        weights: If given, each row has the mean support (−Σw) of the neurons at its value.
+
+    Returns:
+        An Arrow table with a row for each value of each quantity. Its columns are under `degrees`
+        in docs/columns.md.
+    """
     quantities = {"degree": np.diff(checked(graph, "graph").indptr)}
     if run is not None:
         quantities |= {"charge_received": run.flow.sum(axis=0), "final_charge": run.charge}

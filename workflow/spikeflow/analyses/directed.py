@@ -7,7 +7,7 @@ import pyarrow as pa
 from scipy.sparse.csgraph import connected_components
 
 from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
-from spikeflow.graph.csr import checked, matrix_of, rows_of
+from spikeflow.graph.csr import Matrix, checked, matrix_of, rows_of
 from spikeflow.measures.columns import path_columns
 from spikeflow.measures.paths import path_lengths
 
@@ -34,10 +34,18 @@ def measure(directed_graph: Any, precision: float | None, seed: int, threads: in
 
 
 def directed(
-    graph: Any, *, precision: float | None = None, seed: int = 1, threads: int | None = None
+    graph: Matrix, *, precision: float | None = None, seed: int = 1, threads: int | None = None
 ) -> pa.Table:
-    """The distributions of `path_length`, `in_degree` and `out_degree`, with the graph's totals
-    repeated in each row. Reciprocity is the share of edges whose reverse is an edge too."""
+    """The path lengths, degrees, reciprocity and strong components of a directed graph.
+
+    Args:
+        graph: A matrix with edges from row to column, as `flow_graph(run, directed=True)` gives.
+        precision: If given, paths are sampled as in `path_lengths`.
+
+    Returns:
+        An Arrow table with a row for each path length, in-degree and out-degree that occurs. Its
+        columns are under `directed` in docs/columns.md.
+    """
     graph = matrix_of(rows_of(checked(graph, "graph", symmetric=False, threads=threads)))
     paths = path_lengths(graph, directed=True, precision=precision, seed=seed, threads=threads)
     strong, label = connected_components(graph, connection="strong")

@@ -34,8 +34,15 @@ COLUMNS = columns(
 
 
 def evolution(run: Run, *, seed: int = 1, threads: int | None = None) -> pa.Table:
-    """A row for each snapshot of `simulate(..., snapshots="log")`. The acceptance rate is that
-    since the snapshot before."""
+    """Follow a run over time, and the graph of the synapses that it has used so far.
+
+    Args:
+        run: A run of `simulate(..., snapshots="log")`, or a stored one.
+
+    Returns:
+        An Arrow table with a row for each snapshot. Its columns are under `evolution` in
+        docs/columns.md.
+    """
     if len(run.first_used) != run.flow.nnz:
         raise ValueError(
             "run.flow has lost its stored zeros; pass the run as `simulate` returned it"

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import ArrayLike
 from scipy.optimize import minimize_scalar
 from scipy.special import chdtrc, exprel, fdtrc, fdtri, stdtrit
 
@@ -53,13 +54,25 @@ class Sizes(NamedTuple):
 
 
 def fit_growth(
-    neurons: Any, average_path_length: Any, *, radius: Any = None, sampling_error: Any = None
+    neurons: ArrayLike,
+    average_path_length: ArrayLike,
+    *,
+    radius: ArrayLike | None = None,
+    sampling_error: ArrayLike | None = None,
 ) -> pa.Table:
-    """Fit three laws to graphs of at least five sizes, and give a row for each law.
+    """Fit three laws to how the average path length grows, over graphs of at least five sizes.
 
     Each argument has a value for each graph. Graphs of equal `radius`, or without it of equal
-    `neurons`, are replicates. The power of the logarithm is that of ln `radius`, or else of
-    ln `neurons`. `sampling_error` is the standard error of an average from sampled sources.
+    `neurons`, are replicates.
+
+    Args:
+        neurons: The number of nodes.
+        average_path_length: The average over reachable pairs.
+        radius: If given, the power of the logarithm is that of ln radius, and not of ln neurons.
+        sampling_error: The standard error of an average from sampled sources.
+
+    Returns:
+        An Arrow table with a row for each law. Its columns are under `growth` in docs/columns.md.
     """
     sizes = sizes_of(neurons, average_path_length, radius, sampling_error)
     shared: Row = {"sizes": len(sizes.neurons), "verdict": UNDECIDED}

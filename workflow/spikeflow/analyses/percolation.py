@@ -48,12 +48,20 @@ COMMON_THRESHOLDS = np.unique(np.append(0, 10 ** (np.arange(371) / 20)).round().
 def percolation(
     run: Run, *, seed: int = 1, threads: int | None = None, all_rows: bool = False
 ) -> pa.Table:
-    """A row for θ = 0 and for each distinct two-way flow θ, of which at most 400 are kept unless
-    `all_rows`. The estimates come from all of them.
+    """How a run's graph falls apart as its threshold θ rises, beside random thinning.
 
     The susceptibility is Σ s(s − 1) / N over the sizes s of all components but the largest, and
     `critical_threshold` is where it peaks. The usual Σ s² would mostly count the single neurons
     that the graph sheds long before its core breaks.
+
+    Args:
+        run: A run, as `simulate` or `load` returned it.
+        all_rows: Whether to return every row, and not at most 400. The estimates always come from
+            all.
+
+    Returns:
+        An Arrow table with a row for θ = 0 and for each distinct two-way flow. Its columns are
+        under `percolation` in docs/columns.md.
     """
     (seed,) = checked_values(seed=seed)
     if len(run.first_used) != run.flow.nnz:

@@ -4,9 +4,9 @@ The law is the discrete one: from the cut-off on, x has a probability in proport
 """
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from spikeflow.analyses.bent_tails import BENDS, log_ratio
 from spikeflow.basics.streams import TAIL_RESAMPLES
@@ -18,9 +18,8 @@ _RESAMPLES = 200
 _NO_FIT = -1
 
 
-def fit_power_law(values: Any) -> dict[str, float]:
-    """Fit the tail of whole numbers by maximum likelihood. Empty if there is too little of a tail:
-    it takes 50 values from 1 up, 5 of them distinct.
+def fit_power_law(values: ArrayLike) -> dict[str, float]:
+    """Fit a power law to the tail of whole numbers, by maximum likelihood.
 
     The cut-off is the one with the least Kolmogorov–Smirnov distance, among 40 that leave tails of
     log-spaced sizes. The standard error is the exponent's spread over 200 resamples of the values,
@@ -28,6 +27,13 @@ def fit_power_law(values: Any) -> dict[str, float]:
 
     The log-normal and the truncated law both contain the power law, so a log-likelihood ratio is
     never above 0. Its p says whether the alternative's gain could be chance.
+
+    Args:
+        values: Whole numbers, such as each node's degree. Those below 1 are left out.
+
+    Returns:
+        The fit, with the keys from `exponent` on under `degrees` in docs/columns.md. It is empty if
+        there is too little of a tail, which takes 50 values from 1 up, 5 of them distinct.
     """
     values = np.asarray(values, float)
     for odd in values[~np.isfinite(values) | (values != np.floor(values))][:1]:

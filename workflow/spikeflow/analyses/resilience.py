@@ -1,7 +1,6 @@
 """The giant component and the path length as neurons are removed."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +8,7 @@ import pyarrow as pa
 from spikeflow.analyses.many_graphs import affordable_paths
 from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
 from spikeflow.basics.streams import REMOVAL_ORDER
-from spikeflow.graph.csr import checked, matrix_of, rows_of
+from spikeflow.graph.csr import Matrix, checked, matrix_of, rows_of
 from spikeflow.kernel.random import generator
 from spikeflow.measures.columns import path_columns
 
@@ -27,10 +26,20 @@ _SHARES = (0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.9
 
 
 def resilience(
-    graph: Any, shares: Sequence[float] = _SHARES, *, seed: int = 1, threads: int | None = None
+    graph: Matrix, shares: Sequence[float] = _SHARES, *, seed: int = 1, threads: int | None = None
 ) -> pa.Table:
-    """Remove these shares of the neurons, at `random` or `hubs` first, by their degree in the whole
-    graph. The giant component is a share of all neurons; paths are among those that are left."""
+    """Remove nodes, and measure the largest component and the paths of what is left.
+
+    Nodes go at `random`, or `hubs` first, by their degree in the whole graph.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        shares: The shares of the nodes to remove, each from 0 to 1.
+
+    Returns:
+        An Arrow table with a row for each order of removal and share. Its columns are under
+        `resilience` in docs/columns.md.
+    """
     if not all(0 <= share <= 1 for share in shares):
         raise ValueError(f"shares must lie between 0 and 1, but are {list(shares)}")
     graph = matrix_of(rows_of(checked(graph, "graph", threads=threads)))

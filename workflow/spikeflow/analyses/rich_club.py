@@ -2,7 +2,6 @@
 al. 2006)."""
 
 from itertools import islice
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -10,7 +9,7 @@ import pyarrow as pa
 from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import RICH_CLUB_NULLS
-from spikeflow.graph.csr import Rows, checked, rows_of
+from spikeflow.graph.csr import Matrix, Rows, checked, rows_of
 from spikeflow.graph.mirror import mirror_of
 from spikeflow.graph.random_graphs import rewirings
 from spikeflow.kernel.random import generator
@@ -30,11 +29,19 @@ COLUMNS = columns(
 
 
 def rich_club(
-    graph: Any, *, nulls: int | None = None, seed: int = 1, threads: int | None = None
+    graph: Matrix, *, nulls: int | None = None, seed: int = 1, threads: int | None = None
 ) -> pa.Table:
-    """A row for each k that the degrees of two nodes exceed. `phi` is the share of their pairs
-    that are joined, `normalised` its ratio to the mean of graphs with the same degrees, and `p` the
-    chance that one of those does as well. By default, larger graphs get fewer `nulls`."""
+    """Whether nodes of high degree are joined to each other more than their degrees imply.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        nulls: How many graphs with the same degrees to compare with. By default, larger graphs get
+            fewer.
+
+    Returns:
+        An Arrow table with a row for each k that the degrees of two nodes exceed. Its columns are
+        under `rich_club` in docs/columns.md.
+    """
     if nulls is not None and not (isinstance(nulls, int | np.integer) and nulls >= 1):
         raise InputError(f"nulls: {nulls!r} is not allowed; use a whole number from 1")
     rows = rows_of(checked(graph, "graph", threads=threads))

@@ -9,7 +9,7 @@ import pyarrow as pa
 from spikeflow.analyses.many_graphs import affordable_paths
 from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
 from spikeflow.basics.streams import NULL_GRAPHS
-from spikeflow.graph.csr import Rows, checked, matrix_of, rows_of
+from spikeflow.graph.csr import Matrix, Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import Mirror, mirror_of
 from spikeflow.graph.random_graphs import rewirings, thinned, uniform_graph
 from spikeflow.kernel.random import generator
@@ -39,19 +39,28 @@ def measure(graph: Any, network: Network | None = None, *, seed: int, threads: i
 
 
 def small_world(
-    graph: Any,
-    structure: Any = None,
+    graph: Matrix,
+    structure: Matrix | None = None,
     *,
     samples: int = 5,
     seed: int = 1,
     threads: int | None = None,
 ) -> pa.Table:
-    """A row for the graph, and one for each null: `random` with as many edges, `rewired` with the
-    same degrees, and `thinned`, a random part of `structure`, if that is given.
+    """Compare a graph's clustering and path length with those of random graphs, its nulls.
 
-    An average over reachable pairs can be compared only if about as many pairs are reachable, so
-    `path_ratio` and `sigma` are missing where those shares differ by over a tenth. The ratios of
-    efficiency count every pair, and need no such condition.
+    The nulls are `random`, with as many edges, `rewired`, with the same degrees, and `thinned`, a
+    random part of `structure`. An average over reachable pairs can be compared only if about as
+    many pairs are reachable, so `path_ratio` and `sigma` are missing where those shares differ by
+    over a tenth. The ratios of efficiency count every pair, and need no such condition.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        structure: The network's weights. Without them there is no `thinned` null.
+        samples: How many graphs to draw of each null.
+
+    Returns:
+        An Arrow table with a row for the graph and one for each null. Its columns are under
+        `small_world` in docs/columns.md.
     """
     if samples < 1:
         raise ValueError(f"samples: {samples} is not allowed; use a whole number from 1")

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from spikeflow.analyses.lanczos import TOLERANCE, largest_eigenvalues, vectors_needed
 from spikeflow.basics.arrow import FLOAT, INT, columns, table_of
-from spikeflow.graph.csr import checked
+from spikeflow.graph.csr import Matrix, checked
 
 COLUMNS = columns(rank=INT, eigenvalue=FLOAT)
 _DENSE_UP_TO = 300
@@ -18,10 +18,18 @@ def measure(weighted_graph: Any) -> pa.Table:
     return spectrum(weighted_graph)
 
 
-def spectrum(matrix: Any, count: int = 30) -> pa.Table:
+def spectrum(matrix: Matrix, count: int = 30) -> pa.Table:
     """The largest eigenvalues of a symmetric matrix without its diagonal, repeats included.
 
     They are right to 1e-10 of the largest in size, and one that is so close to 0 is given as 0.
+
+    Args:
+        matrix: A symmetric matrix, whose values count. That of `flow_graph` holds flows.
+        count: How many eigenvalues to find.
+
+    Returns:
+        An Arrow table with a row for each eigenvalue. Its columns are under `spectrum` in
+        docs/columns.md.
     """
     if count < 1:
         raise ValueError(f"count: {count} is not allowed; use a whole number from 1")

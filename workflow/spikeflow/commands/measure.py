@@ -72,6 +72,7 @@ def _measures(member: Member, model: dict[str, Any], exact: bool, progress: bool
 
     # The reader logs what it took the file for, and the log goes to stderr.
     network = spikeflow.read_network(**member.options, **model, measure_only=True)
+    assert network.labels is not None  # a file's nodes always have them
     nodes, edges = len(network.labels), len(network.upper_weights)
     paths = spikeflow.path_lengths(
         network.weights,
@@ -79,7 +80,8 @@ def _measures(member: Member, model: dict[str, Any], exact: bool, progress: bool
         seed=stream_seed(compared_folder(member.name)),  # as under `compare`
         progress=progress,
     )
-    row = {"neurons": nodes, "edges": edges, "edge_density": edge_density(nodes, edges)}
+    row: dict[str, Any] = {"neurons": nodes, "edges": edges}
+    row["edge_density"] = edge_density(nodes, edges)
     row |= path_columns(paths) | clustering_columns(spikeflow.triangles(network.weights))
     for end in ("diameter_source", "diameter_target"):
         row[end] = None if row[end] is None else network.labels[row[end]]

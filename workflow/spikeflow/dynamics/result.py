@@ -12,13 +12,22 @@ SNAPSHOT = np.dtype(
 
 @dataclass(frozen=True)
 class Run:
-    """The end of a simulation."""
+    """The end of a simulation.
+
+    Attributes:
+        charge: Each neuron's final charge.
+        flow: The units sent from row to column. An unused synapse is a stored 0.
+        stop_reason: `frozen`, `iterations` (the number asked for) or `limit` (not frozen in time).
+        snapshots: Records of `iterations`, `transfers`, `energy` and the neurons `charged`. The
+            last is the end.
+        first_used: For each entry of `flow`, the first snapshot at which it is not 0.
+    """
 
     charge: np.ndarray
-    flow: sp.csr_array  # units sent from row to column; an unused synapse is a stored 0
-    stop_reason: str  # frozen, iterations (the number asked for) or limit (not frozen in time)
-    snapshots: np.ndarray  # iterations, transfers, energy and neurons charged; the last is the end
-    first_used: np.ndarray  # for each entry of `flow`, the first snapshot at which it is not 0
+    flow: sp.csr_array
+    stop_reason: str
+    snapshots: np.ndarray
+    first_used: np.ndarray
 
     @property
     def iterations(self) -> int:

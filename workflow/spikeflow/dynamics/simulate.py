@@ -1,9 +1,10 @@
 """Run the dynamics to its end."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from spikeflow.basics.model import MAX_ITERATIONS_PER_CHARGE
 from spikeflow.basics.parameters import DEFAULT, checked_values
@@ -12,7 +13,7 @@ from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.history import History, log_spaced
 from spikeflow.dynamics.result import Run
-from spikeflow.graph.csr import checked, matrix_of
+from spikeflow.graph.csr import Matrix, checked, matrix_of
 from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.threads import Team
 
@@ -28,10 +29,10 @@ class SavedState(Protocol):
 
 
 def simulate(
-    weights: Any,
+    weights: Matrix | Callable[[], Matrix],
     *,
     beta: float = DEFAULT["beta"],
-    charge: Any = DEFAULT["charge"],
+    charge: ArrayLike = DEFAULT["charge"],
     charge_sd: float = DEFAULT["charge_sd"],
     iterations: int | str = DEFAULT["iterations"],
     seed: int = DEFAULT["seed"],
@@ -40,11 +41,24 @@ def simulate(
     checkpoint: SavedState | None = None,
     progress: bool = False,
 ) -> Run:
-    """Run the chain on a symmetric matrix of weights. `charge` is a number or one per neuron.
+    """Let units of charge move along the synapses, by the Metropolis rule on the energy of Eq. 2.
 
-    A snapshot is taken after exactly each of `snapshots` iterations, if the run gets that far.
-    The trajectory does not depend on threads, snapshots or a checkpoint. To save memory, pass a
-    function that returns the weights: they are then freed before the run.
+    The trajectory does not depend on threads, snapshots or a checkpoint.
+
+    Args:
+        weights: A symmetric matrix, in which a stored zero is a synapse too. To save memory, pass a
+            function that returns the matrix: it is then freed before the run.
+        beta: The inverse temperature. At 0 every move is accepted, and at infinity no uphill one.
+        charge: The initial charge: one whole number for all neurons, or one for each.
+        charge_sd: If above 0, charges are rounded absolute values of normal draws with this spread.
+        iterations: How many moves to propose, or `frozen` to run until the charge has settled.
+        snapshots: Record the run after exactly each of these numbers of iterations, if it gets that
+            far. `log` chooses log-spaced ones.
+        checkpoint: A `Checkpoint`, with which the same call goes on after an interruption.
+        progress: Whether to show how far the run has come.
+
+    Returns:
+        The final charges, and the flow through each synapse. Pass it to `flow_graph`.
     """
     beta, charge_sd, iterations, seed = checked_values(
         beta=beta, charge_sd=charge_sd, iterations=iterations, seed=seed

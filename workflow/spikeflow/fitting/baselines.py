@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numba import uint64
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist, squareform
 
 from spikeflow.basics.errors import InputError
@@ -27,8 +28,17 @@ _SPATIAL, _MATCHING = 0, 1
 Edges = tuple[np.ndarray, np.ndarray]
 
 
-def spatial_edges(positions: Any, edges: int, eta: float, seed: int) -> Edges:
-    """Draw edges with weight d^eta, where d is their length."""
+def spatial_edges(positions: ArrayLike, edges: int, eta: float, seed: int) -> Edges:
+    """Draw edges one by one with weight d^eta, where d is their length.
+
+    Args:
+        positions: A row of coordinates for each region, of which there may be 5,000.
+        edges: How many to draw.
+        eta: The more negative, the more short edges are favoured.
+
+    Returns:
+        Two arrays with the edges' ends, the lower region first, in the order of drawing.
+    """
     distance, regions = _distances(positions, edges, eta=eta)
     # Each pair waits an exponential time at the rate of its weight, and they come in that order.
     # Logarithms keep any eta in range.
@@ -38,9 +48,21 @@ def spatial_edges(positions: Any, edges: int, eta: float, seed: int) -> Edges:
     return _ends(drawn[np.argsort(time[drawn])], regions)
 
 
-def matching_edges(positions: Any, edges: int, eta: float, gamma: float, seed: int) -> Edges:
-    """Draw edges with weight d^eta · (K + 1e-5)^gamma. K is the pair's matching index in the graph
-    so far: twice their common neighbours over the sum of their degrees, or 0."""
+def matching_edges(positions: ArrayLike, edges: int, eta: float, gamma: float, seed: int) -> Edges:
+    """Draw edges one by one with weight d^eta · (K + 1e-5)^gamma, where d is their length.
+
+    K is the pair's matching index in the graph so far: twice their common neighbours over the sum
+    of their degrees, or 0.
+
+    Args:
+        positions: A row of coordinates for each region, of which there may be 5,000.
+        edges: How many to draw.
+        eta: The more negative, the more short edges are favoured.
+        gamma: The greater, the more pairs with common neighbours are favoured.
+
+    Returns:
+        Two arrays with the edges' ends, the lower region first, in the order of drawing.
+    """
     distance, regions = _distances(positions, edges, eta=eta, gamma=gamma)
     source, target = np.empty((2, edges), np.int64)
     if not edges:

@@ -5,14 +5,15 @@ It is the greatest of four two-sample Kolmogorov–Smirnov statistics. Lower is 
 
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
+from numpy.typing import ArrayLike
 
 from spikeflow.basics.errors import InputError
 from spikeflow.fitting.regions import checked_positions
-from spikeflow.graph.csr import Rows, checked, entries, row_starts, sources_of
+from spikeflow.graph.csr import Matrix, Rows, checked, entries, row_starts, sources_of
 from spikeflow.kernel.jit import kernel
 from spikeflow.measures.betweenness import betweenness_of
 from spikeflow.measures.triangles import Triangles
@@ -32,9 +33,18 @@ class Profile(NamedTuple):
     edge_length: np.ndarray
 
 
-def ks_energy(graph: Any, observed: Any, positions: Any) -> float:
-    """The greatest KS statistic between two graphs, of degree, clustering, betweenness and edge
-    length. Node i of both is at row i of `positions`. It is NaN if there are no nodes."""
+def ks_energy(graph: Matrix, observed: Matrix, positions: ArrayLike) -> float:
+    """How unlike two graphs on the same regions are, from 0 to 1.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        observed: The graph to compare it with.
+        positions: The regions' coordinates. Node i of both graphs is at row i.
+
+    Returns:
+        The greatest of four Kolmogorov–Smirnov statistics, those of degree, clustering, betweenness
+        and edge length. It is NaN if there are no nodes.
+    """
     points, profiles = checked_positions(positions), []
     matrices = {"graph": checked(graph, "graph"), "observed": checked(observed, "observed")}
     for name, matrix in matrices.items():

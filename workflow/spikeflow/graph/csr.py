@@ -1,16 +1,19 @@
 """Check users' matrices, and view them the way kernels want them."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
 from numba import uint64
+from numpy.typing import ArrayLike
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS, MAX_SYNAPSES
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits
 from spikeflow.kernel.threads import map_rows, parallel_map
+
+Matrix: TypeAlias = sp.sparray | sp.spmatrix | ArrayLike  # as a user may give it
 
 _VALUES_PER_TASK = 1 << 18
 # How far rounding may take a value from its mirror image, relative to its size. That is well above

@@ -20,11 +20,18 @@ def flow_graph(
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> sp.csr_array:
-    """The synapses whose flow, both directions added, is at least `threshold`, with that flow.
+    """The spike-flow graph of a run: all neurons, and the synapses that carried enough charge.
 
-    With `directed`, each direction counts alone. At threshold 0 every synapse is kept, and since a
-    stored 0 is no edge, the values are then True. With `keep` in place of a threshold, that share
-    of all pairs is kept: those of greatest flow, with ties drawn from `seed`.
+    Args:
+        run: A `Run`, from `simulate` or `load`.
+        threshold: The least flow of an edge, both directions added.
+        keep: In place of a threshold, the share of all pairs to keep: those of greatest flow, with
+            ties drawn from `seed`.
+        directed: Whether each direction counts alone, from row to column.
+
+    Returns:
+        A sparse matrix of the edges' flows. At threshold 0 every synapse is kept, and since a
+        stored 0 is no edge, the values are then True.
     """
     threshold, keep, seed = checked_values(threshold=threshold, keep=keep, seed=seed)
     rows, directions = rows_of(run.flow), [run.flow.data]

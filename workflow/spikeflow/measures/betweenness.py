@@ -4,13 +4,13 @@ Sixteen sources are searched at once, one in each element of a SIMD vector. A no
 for each distance at which some of them find it. The sources lie close together, so those are few.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
 
 from spikeflow.basics.errors import InputError
-from spikeflow.graph.csr import Rows, checked, entries, rows_of
+from spikeflow.graph.csr import Matrix, Rows, checked, entries, rows_of
 from spikeflow.kernel.floats import (
     WIDTH,
     filled,
@@ -54,9 +54,16 @@ class _Search(NamedTuple):
     level_scale: np.ndarray
 
 
-def betweenness(graph: Any, *, threads: int | None = None) -> np.ndarray:
-    """For each node, the sum over pairs of other nodes of the share of their shortest paths that
-    pass through it. Each pair counts once. Every nonzero entry off the diagonal is an edge."""
+def betweenness(graph: Matrix, *, threads: int | None = None) -> np.ndarray:
+    """How many shortest paths pass through each node, exactly.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+
+    Returns:
+        For each node, the sum over pairs of other nodes of the share of their shortest paths that
+        pass through it. Each pair counts once.
+    """
     return betweenness_of(rows_of(checked(graph, "graph", threads=threads)), threads)
 
 

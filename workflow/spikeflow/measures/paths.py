@@ -9,7 +9,7 @@ import numpy as np
 
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.basics.streams import PATH_SOURCES
-from spikeflow.graph.csr import checked, rows_of
+from spikeflow.graph.csr import Matrix, checked, rows_of
 from spikeflow.kernel.lanes import LANES, WORDS
 from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.random import generator
@@ -25,19 +25,34 @@ _SAMPLE_BUDGET = 2**35
 
 @dataclass(frozen=True)
 class PathLengths:
-    """Ordered pairs by distance. Values about reachable pairs are None where there is none."""
+    """Ordered pairs by distance. Values about reachable pairs are None where there is none.
 
-    counts: np.ndarray  # [length]; length 0 is the self-pairs; estimates if not `exact`
+    Attributes:
+        counts: The pairs at each length. Length 0 is the self-pairs. They are estimates unless
+            `exact`.
+        unreachable: The pairs without a path.
+        components: The number of components; of weak ones, in a directed graph.
+        largest_component: Its number of nodes.
+        exact: Whether paths were not sampled.
+        sources: How many nodes were searched from, or are known to reach nothing.
+        eccentricity: Each node's greatest distance to one within reach, or −1 if it was no source.
+        average: The mean length over reachable pairs of distinct nodes.
+        average_interval: Its 95% confidence interval, which is a point if `exact`.
+        diameter_bounds: Proven bounds on the greatest length.
+        diameter_pair: Two nodes whose distance is the lower bound.
+    """
+
+    counts: np.ndarray
     unreachable: int
-    components: int  # weak ones, in a directed graph
+    components: int
     largest_component: int
     exact: bool
-    sources: int  # searched from, or known to reach nothing
-    eccentricity: np.ndarray = field(repr=False)  # within reach; -1 where not a source
+    sources: int
+    eccentricity: np.ndarray = field(repr=False)
     average: float | None
-    average_interval: tuple[float, float] | None  # 95% confidence; a point if `exact`
-    diameter_bounds: tuple[int, int] | None  # proven
-    diameter_pair: tuple[int, int] | None  # at the lower bound
+    average_interval: tuple[float, float] | None
+    diameter_bounds: tuple[int, int] | None
+    diameter_pair: tuple[int, int] | None
 
     @property
     def diameter(self) -> int | None:
@@ -61,7 +76,7 @@ class PathLengths:
 
 
 def path_lengths(
-    graph: Any,
+    graph: Matrix,
     *,
     directed: bool = False,
     precision: float | None = None,
@@ -69,11 +84,20 @@ def path_lengths(
     threads: int | None = None,
     progress: bool = False,
 ) -> PathLengths:
-    """Count the pairs at each distance. Every nonzero entry off the diagonal is an edge.
+    """Count the ordered pairs of nodes at each distance, measured in edges.
 
-    With `precision`, search from a random sample of sources, large enough that the confidence
-    interval of the average reaches about that far to each side, relative to the average.
-    The sample's work is bounded, so on a huge graph with long paths the interval can be wider.
+    Args:
+        graph: A matrix, symmetric unless `directed`. Every nonzero entry off the diagonal is an
+            edge.
+        directed: Whether paths must follow edges from row to column.
+        precision: If given, search from a random sample of sources, large enough that the
+            confidence interval of the average reaches about that far to each side, relative to the
+            average. The sample's work is bounded, so on a huge graph with long paths the interval
+            can be wider.
+        progress: Whether to show how far the search has come.
+
+    Returns:
+        The counts, with the average, the diameter and the components.
     """
     (seed,) = checked_values(seed=seed)
     if precision is not None:

@@ -5,12 +5,12 @@ compare several at once. Each edge is handled by its end with the longer row, so
 """
 
 import threading
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
 
-from spikeflow.graph.csr import checked, entries, row_starts, rows_of
+from spikeflow.graph.csr import Matrix, checked, entries, row_starts, rows_of
 from spikeflow.kernel.instructions import popcount, prefetch
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.threads import map_rows, parallel_map, row_blocks
@@ -20,7 +20,7 @@ _ROWS_AHEAD = 4
 
 
 class Triangles(NamedTuple):
-    """One value per node."""
+    """The `count` of triangles at each node, and its `degree`."""
 
     count: np.ndarray  # type: ignore[assignment]
     degree: np.ndarray
@@ -47,13 +47,28 @@ class _Packed(NamedTuple):
     bits: np.ndarray
 
 
-def clustering(graph: Any, *, closed: bool = False, threads: int | None = None) -> np.ndarray:
-    """Each node's clustering coefficient: see `Triangles.clustering`."""
+def clustering(graph: Matrix, *, closed: bool = False, threads: int | None = None) -> np.ndarray:
+    """Each node's clustering coefficient: the share of pairs of its neighbours that are joined.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+        closed: Whether a node counts as its own neighbour, as in the paper's Table 1.
+
+    Returns:
+        A value for each node. Below degree 2 it is 0, or NaN if `closed`.
+    """
     return triangles(graph, threads=threads).clustering(closed)
 
 
-def triangles(graph: Any, *, threads: int | None = None) -> Triangles:
-    """Count the triangles at each node. Every nonzero entry off the diagonal is an edge."""
+def triangles(graph: Matrix, *, threads: int | None = None) -> Triangles:
+    """Count the triangles at each node.
+
+    Args:
+        graph: A symmetric matrix. Every nonzero entry off the diagonal is an edge.
+
+    Returns:
+        Each node's `count` of triangles and its `degree`, from which clustering follows.
+    """
     rows = rows_of(checked(graph, "graph", threads=threads))
     nodes = len(rows.start) - 1
     lengths = np.empty(nodes, np.uint32)

@@ -1,8 +1,7 @@
 """Generate a structural network."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_NEURONS
@@ -35,7 +34,25 @@ def generate(
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> Network:
-    """Place neurons at random and join them by Eq. 1. Neighbours in space get close numbers."""
+    """Place neurons at random, and join them by Eq. 1: the closer, the likelier.
+
+    Neighbours in space get close numbers.
+
+    Args:
+        radius: The radius of the shape, or half the side of a cube or square.
+        alpha: Beyond distance 1, two neurons at distance d are joined with probability d^alpha.
+        law: `power` for that rule, or `exponential` for exp(−(d − 1) / decay_length).
+        decay_length: For the exponential law, the distance over which the chance falls by a factor
+            of e.
+        density: The mean number of neurons per unit of length, area or volume.
+        neuron_count: An exact number of neurons, in place of a Poisson number at `density`.
+        weight_mean: The mean of the normal distribution of weights.
+        weight_sd: Its standard deviation.
+        geometry: `sphere`, `ball`, `cube`, `disc`, `square` or `circle`.
+
+    Returns:
+        The network. Pass its `weights` to `simulate`.
+    """
     geometry, radius, density, count, seed = checked_values(
         geometry=geometry, radius=radius, density=density, neuron_count=neuron_count, seed=seed
     )
@@ -50,7 +67,7 @@ def generate(
 
 
 def wire(
-    positions: Any,
+    positions: ArrayLike,
     alpha: float = -2.5,
     *,
     law: str = DEFAULT["law"],
@@ -60,7 +77,15 @@ def wire(
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> Network:
-    """Join neurons at given positions (N rows of 1 to 3 coordinates) by Eq. 1, in their order."""
+    """Join neurons at given positions by Eq. 1. The other arguments are those of `generate`.
+
+    Args:
+        positions: A row of 1 to 3 coordinates for each neuron. Neurons closer than 1 are always
+            joined, so divide millimetres by the distance that is to count as 1.
+
+    Returns:
+        The network, with its neurons in the order of `positions`.
+    """
     wiring = law_of(*checked_values(law=law, alpha=alpha, decay_length=decay_length))
     mean, sd, seed = checked_values(weight_mean=weight_mean, weight_sd=weight_sd, seed=seed)
     points = np.asarray(positions, float)

@@ -12,15 +12,22 @@ from spikeflow.graph.mirror import Mirror
 
 @dataclass(frozen=True, repr=False)
 class Network:
-    """Neurons and their synapses."""
+    """Neurons and their synapses, as `generate`, `wire` and `read_network` return them.
+
+    Attributes:
+        positions: A row of x, y and z for each neuron, if they are known.
+        labels: The neurons' names in a user's file.
+        reading: What a user's file was taken for.
+        directed: A directed file's own weights, from row to column.
+    """
 
     upper: Rows  # each synapse once, from its lower-numbered end
     upper_weights: np.ndarray
-    positions: np.ndarray | None = None  # one row of x, y, z for each neuron
-    labels: list[str] | None = None  # the names in a user's file
+    positions: np.ndarray | None = None
+    labels: list[str] | None = None
     threads: int | None = None
-    reading: str | None = None  # what a user's file was taken for
-    directed: sp.csr_array | None = None  # a directed file's own weights, from row to column
+    reading: str | None = None
+    directed: sp.csr_array | None = None
     weights_drawn: bool = True  # False if the weights, or their sizes, are a file's
 
     @cached_property

@@ -85,7 +85,15 @@ class Stored:
 
 
 def load(folder: str | Path, *, threads: int | None = None) -> Stored:
-    """Open a folder of results: `results/` followed by a `folder` from the runs table."""
+    """Open results that the workflow has stored.
+
+    Args:
+        folder: `results/` followed by a `folder` from the runs table, or the folder of a run, a
+            network or a compared graph.
+
+    Returns:
+        An object that reads its `network`, `run` or `graph` when first asked for it.
+    """
     if not Path(folder).is_dir():
         raise InputError(f"there is no folder {folder}")
     own = Path(folder).absolute()

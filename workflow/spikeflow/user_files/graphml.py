@@ -21,10 +21,14 @@ _RETURN = {"\r": "&#13;"}  # a bare one would be read back as a line feed
 
 
 def write_graphml(folder: str | Path, output: str | Path) -> None:
-    """Export the graph in a folder, with positions, charges, flows and weights.
+    """Export a stored graph, with positions, charges, flows and weights.
 
     The synapse's weight is `synaptic_weight`: Gephi would take `weight` for the edge's strength,
     and drop the edges where it is negative.
+
+    Args:
+        folder: `results/` followed by a `folder` from the runs table.
+        output: The file to write.
     """
     stored = load(folder)
     run = stored.folder.absolute().parent

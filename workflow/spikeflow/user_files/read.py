@@ -46,10 +46,21 @@ def read_network(
     measure_only: bool = False,
     **options: Any,
 ) -> Network:
-    """Read one graph, or wire coordinates by Eq. 1. docs/own-networks.md lists the options.
+    """Read one graph from a file, or wire a file of coordinates by Eq. 1.
 
-    Weights that the file lacks are drawn as in the model. With `measure_only` the weights will
-    not be used, so a file need not say which of its columns they are.
+    Weights that the file lacks are drawn as in the model. `alpha` to `weight_sd` are as in
+    `generate`.
+
+    Args:
+        file: An edge list, a matrix, a graph file or coordinates.
+        scale: For coordinates, the distance in their unit that counts as 1 in Eq. 1.
+        measure_only: Whether the weights will go unused, so that a file need not say which of its
+            columns they are.
+        options: How to read the file, such as `keep=0.1`, `subject=2` or `weights="signed"`.
+            docs/own-networks.md lists them.
+
+    Returns:
+        The network. Its `reading` says what the file was taken for.
     """
     law, alpha, decay_length = checked_values(law=law, alpha=alpha, decay_length=decay_length)
     mean, sd = checked_values(weight_mean=weight_mean, weight_sd=weight_sd)
