@@ -16,6 +16,8 @@ from spikeflow.analyses.small_world import small_world as small_world
 from spikeflow.analyses.spectrum import spectrum as spectrum
 from spikeflow.dynamics.result import Run as Run
 from spikeflow.dynamics.simulate import simulate as simulate
+from spikeflow.figures.study import figure as figure
+from spikeflow.figures.study import figure_names as figure_names
 from spikeflow.fitting.baselines import matching_edges as matching_edges
 from spikeflow.fitting.baselines import spatial_edges as spatial_edges
 from spikeflow.fitting.energy import ks_energy as ks_energy
