@@ -9,7 +9,7 @@ extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.napoleon"]
 
 myst_heading_anchors = 4
 default_role = "literal"  # docstrings mark code as Markdown does
-autodoc_member_order = "bysource"
+autodoc_type_aliases = {"Matrix": "Matrix", "ArrayLike": "ArrayLike"}
 python_maximum_signature_line_length = 88
 
 html_theme = "furo"

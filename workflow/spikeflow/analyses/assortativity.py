@@ -1,5 +1,7 @@
 """Whether neurons are joined to others of similar degree."""
 
+from __future__ import annotations
+
 import math
 
 import numpy as np

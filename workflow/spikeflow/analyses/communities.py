@@ -1,5 +1,7 @@
 """Communities, their modularity, and each node's role in them (Guimerà and Amaral 2005)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from itertools import islice
 

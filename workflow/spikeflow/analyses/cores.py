@@ -1,5 +1,7 @@
 """The k-core decomposition (Batagelj and Zaveršnik 2003)."""
 
+from __future__ import annotations
+
 import numpy as np
 import pyarrow as pa
 

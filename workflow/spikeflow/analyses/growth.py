@@ -5,6 +5,8 @@ numbers. So a fit's residuals are smooth, and far above the scatter of replicate
 replicates nor closer sizes then tell more about the law, and nothing here lets them seem to.
 """
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple

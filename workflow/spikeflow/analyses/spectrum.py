@@ -1,5 +1,7 @@
 """The leading eigenvalues of the flow matrix."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -3,6 +3,8 @@
 It is the greatest of four two-sample Kolmogorov–Smirnov statistics. Lower is better.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from typing import NamedTuple

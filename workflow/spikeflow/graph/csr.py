@@ -13,7 +13,8 @@ from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits
 from spikeflow.kernel.threads import map_rows, parallel_map
 
-Matrix: TypeAlias = sp.sparray | sp.spmatrix | ArrayLike  # as a user may give it
+# As a user may give it. Modules that take one postpone annotations, so that help() shows this name.
+Matrix: TypeAlias = sp.sparray | sp.spmatrix | ArrayLike
 
 _VALUES_PER_TASK = 1 << 18
 # How far rounding may take a value from its mirror image, relative to its size. That is well above
