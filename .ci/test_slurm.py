@@ -51,7 +51,7 @@ def submitted(folder, *arguments):
 def assert_tables_equal_a_local_runs(cluster, config):
     (local := cluster.with_name("local")).mkdir()
     subprocess.run([*SPIKEFLOW, "run", "tables", "--cores", "2", *config], cwd=local, check=True)
-    for name in ("runs", "path_lengths", "summary", "table1", "claims"):
+    for name in ("runs", "path_lengths", "summary"):
         tables = (
             pd.read_parquet(each / f"results/tables/{name}.parquet") for each in (cluster, local)
         )
@@ -68,7 +68,7 @@ def test_an_expensive_run_keeps_its_threads_and_survives_preemption(tmp_path):
         "checkpoint_seconds=1",
     ]
     cluster = tmp_path / "my $tudy"
-    with submitted(cluster, *config) as (_, wait_until):
+    with submitted(cluster, "paper", *config) as (_, wait_until):
         wait_until(lambda: any(cluster.rglob("checkpoint.npz")))
         urgent = ["sbatch", "--partition=urgent", "--cpus-per-task=8", "--mem=100"]
         subprocess.run([*urgent, "--output=/dev/null", "--wrap=true"], check=True)

@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import nullcontext
+from itertools import product
 
 import pytest
 import yaml
@@ -114,7 +115,11 @@ def test_a_folder_spells_its_point_exactly(value, name):
     assert point_of(folder_of(point)) == point
 
 
-def test_shipped_configs_and_the_reference_match_the_code():
+def test_shipped_configs_and_the_reference_match_the_code(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "data/fmri").mkdir(parents=True)
+    for atlas, part in product((200, 400), ("main", "holdout", "xyz")):
+        (tmp_path / f"data/fmri/schaefer{atlas}_{part}.csv").write_text("0,1\n1,0\n")
     configs = {
         file.stem: yaml.safe_load(file.read_text("utf-8"))
         for file in (ROOT / "config").glob("*.yaml")

@@ -34,7 +34,7 @@ def test_a_copy_computes_nothing_and_still_answers_a_new_config(original, copy):
     tomorrow = time.time() + 86_400
     for file in copy.results.rglob("*.parquet"):
         os.utime(file, (tomorrow, tomorrow))
-    assert copy.planned().keys() == {"open_study", "gather"}
+    assert copy.planned().keys() == {"open_study", "open_analyses", "gather"}
     # By its path, so that nothing but the table's own age would make Snakemake look further.
     copy.run("results/tables/runs.parquet", "--rerun-triggers", "mtime", radius="[1,1.1]")
     assert copy.computed == dict.fromkeys(["generate", "simulate", *MEASURES], 1)
@@ -94,11 +94,11 @@ def test_only_an_edit_that_can_change_numbers_recomputes(original, copy, tmp_pat
     copy.edit("dynamics/simulate", "def simulate(", "UNUSED = 1\n\n\ndef simulate(")
     new_axis = 'Axis("weight_mean", 0, Kind("a number", float), "the mean weight", NETWORK),'
     copy.edit("basics/parameters", "AXES = (", f"AXES = ({new_axis}")
-    assert copy.planned().keys() == {"open_study", "gather"}
+    assert copy.planned().keys() == {"open_study", "open_analyses", "gather"}
     copy.edit("basics/parameters", new_axis, "")
 
     copy.edit("measures/triangles", "def triangles(", "print()\n\n\ndef triangles(")
-    assert copy.planned().keys() == {"clustering", "open_study", "gather"}
+    assert copy.planned().keys() == {"clustering", "open_study", "open_analyses", "gather"}
     copy.edit("measures/triangles", "print()", "")
 
     copy.edit("jobs/diameter", ".to_numpy().mean()", ".to_numpy().max()")
