@@ -18,7 +18,14 @@ from spikeflow.sweep.desk import Desk, read_json
 from spikeflow.sweep.file_entries import with_paths
 from spikeflow.sweep.settings import study_name
 from spikeflow.sweep.stages import CORE, FIT, SCALING_FOLDER
-from spikeflow.sweep.study import CONFIG, DESCRIPTION, REPORT, UNFINISHED, describe
+from spikeflow.sweep.study import (
+    CONFIG,
+    DESCRIPTION,
+    REPORT,
+    UNFINISHED,
+    describe,
+    gathered_analyses,
+)
 from spikeflow.sweep.survey import Survey
 from spikeflow.sweep.terms import ENTRIES, users_digest
 
@@ -90,7 +97,7 @@ def _finished(home: Path, desk: Desk) -> tuple[dict[str, Any], dict[str, Any], S
         raise InputError(f"the study is stale, as {home / CONFIG} has been edited; {again}")
     if described["numbers"] != then["numbers"]:
         raise InputError(f"the study is stale, as spikeflow's methods have changed; {again}")
-    tables = ["runs", *sweep.analyses, *["fit"] * bool(sweep.fits)]
+    tables = ["runs", *gathered_analyses(sweep), *["fit"] * bool(sweep.fits)]
     tables += ["comparison"] * bool(sweep.config["compare"])
     for name in (*(f"tables/{stem}.parquet" for stem in tables), *REPORT):
         if not (home / name).exists():
@@ -100,7 +107,8 @@ def _finished(home: Path, desk: Desk) -> tuple[dict[str, Any], dict[str, Any], S
 
 def _runs_of(sweep: Sweep, desk: Desk, command: str) -> list[str]:
     """The stored files that the study rests on, which must all be current."""
-    survey, files = Survey(sweep, desk, tidy=False, say=print), []
+    survey = Survey(sweep, desk, tidy=False, say=print)
+    files: list[str] = []
     for stage in (*CORE, *sweep.analyses.values(), FIT):
         survey.add(stage)
         if pending := survey.pending[stage]:
@@ -116,8 +124,7 @@ def _runs_of(sweep: Sweep, desk: Desk, command: str) -> list[str]:
 
 
 def _places_of(config: dict[str, Any]) -> dict[str, str]:
-    """Where each of the user's files goes. If any lies outside the folder, all go below inputs/.
-    They keep their names and the folders that tell them apart, as subjects are named by those."""
+    """Where each of the user's files goes."""
     paths: list[str] = []
 
     def noted(path: str) -> str:
@@ -125,6 +132,14 @@ def _places_of(config: dict[str, Any]) -> dict[str, str]:
         return path
 
     moved_config(config, noted)
+    singles = [path for path in (*config["measures"], config["figure_style"]) if path]
+    groups = [[path for path in paths if path not in singles], *([path] for path in singles)]
+    return {path: place for group in groups for path, place in _placed_together(group).items()}
+
+
+def _placed_together(paths: list[str]) -> dict[str, str]:
+    """If any lies outside the folder, all go below inputs/. They keep their names and the folders
+    that tell them apart, as a cohort's subjects are named by those."""
     if not any(Path(path).is_absolute() or ".." in Path(path).parts for path in paths):
         return {path: path for path in paths}
     whole = {path: Path(os.path.normpath(Path(path).absolute())) for path in paths}
