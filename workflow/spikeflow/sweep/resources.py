@@ -65,6 +65,7 @@ _COSTS = {
 _BYTES_PER_NEURON = 1000
 _SECONDS_PER_TRANSFER = 1.3e-7  # in a network that fits the CPU's cache
 _NEURONS_PER_SLOWDOWN, _MOST_SLOWDOWN = 300_000, 6
+_USUAL_DEGREE, _DEGREE_PER_SLOWDOWN = 150, 70  # from the mean-field model
 _TRANSFERS_PER_CHARGE = 6
 _SECONDS_PER_SYNAPSE_AND_SOURCE = 1e-11
 _FILE_BYTES_PER_NUMBER = 6
@@ -88,6 +89,8 @@ def seconds(stage: Stage, load: Load, config: Mapping[str, Any]) -> float:
 def simulation_seconds(load: Load) -> float:
     """On one thread."""
     slowdown = min(1 + load.neurons / _NEURONS_PER_SLOWDOWN, _MOST_SLOWDOWN)
+    degree = 2 * load.synapses / max(load.neurons, 1)
+    slowdown *= 1 + max(degree - _USUAL_DEGREE, 0) / _DEGREE_PER_SLOWDOWN
     transfers = _SECONDS_PER_TRANSFER * slowdown * load.transfers
     return _seconds_by_size(STAGES["simulate"], load) + transfers
 
