@@ -2,12 +2,10 @@
 
 python .ci/break_engine.py                       every break
 python .ci/break_engine.py "flow overflow" ...   those named
-python .ci/break_engine.py --sample 2            so many, chosen by the commit's hash
 """
 
 import argparse
 import os
-import random
 import re
 import shutil
 import signal
@@ -136,16 +134,12 @@ def all_are_caught(names: list[str]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--sample", type=int, choices=range(len(BREAKS) + 1), metavar="N")
     options = parser.parse_args()
     if unknown := set(options.names) - set(BREAKS):
         parser.error(f"no break is called {unknown.pop()!r}; there are: {', '.join(BREAKS)}")
     for name in BREAKS:  # even those that will not run must still apply
         broken_source(name)
     names = options.names or list(BREAKS)
-    if options.sample is not None:
-        commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, text=True)
-        names = random.Random(commit).sample(names, min(options.sample, len(names)))
     with ThreadPoolExecutor(WORKERS) as pool:
         shares = [names[first::WORKERS] for first in range(WORKERS)]
         return int(not all(list(pool.map(all_are_caught, shares))))

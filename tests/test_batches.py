@@ -83,6 +83,7 @@ def test_batching_changes_no_number_and_keeps_the_stages(tmp_path):
     assert {*pairwise(chain), ("extract", "clustering")} <= drawn
 
 
+@pytest.mark.slow
 def test_many_files_and_one_bad_one(tmp_path):
     names = [f"{'subject-' * 5}{number:03}.csv" for number in range(40)]
     folder = tmp_path / ("long" * 50) / ("path" * 50)

@@ -126,12 +126,14 @@ def test_our_export_is_read_back_whatever_its_labels(tmp_path, monkeypatch):
     columns |= {"backward": [0, 1], "weight": [-0.5, 2.0]}
     stored = {
         "folder": folder,
+        "inputs": {"graph": None},
         "labels": ["a\uffff\ufffe\x01", "<b&", "c\rd"],
         "positions": np.eye(3),
     }
     monkeypatch.setattr(graphml, "load", lambda _: type("Stored", (), stored))
     monkeypatch.setattr(graphml, "read_array", lambda _, name: np.array(columns[name]))
-    monkeypatch.setattr(graphml, "provenance", lambda _: {"parameters": {"threshold": 1}})
+    kept = [np.array(each) for each in ([0, 1], [1, 2], [4, 6])]
+    monkeypatch.setattr(graphml, "read_arrays", lambda *_: ({}, kept))
     sf.write_graphml(folder, tmp_path / "a.graphml")
     network = sf.read_network(tmp_path / "a.graphml")
     assert network.labels == ["a\ufffd\ufffd\ufffd", "<b&", "c\rd"]

@@ -72,6 +72,7 @@ def test_numbers_change_only_with_their_method(fresh):
     assert found == pinned, f"{advice}:\n{json.dumps(found, indent=2)}"
 
 
+@pytest.mark.slow
 def test_results_of_0_2_0_are_opened_as_they_are(fresh, tmp_path):
     workflow = unpacked(tmp_path)
     old, files = workflow.table("runs"), workflow.stored()
@@ -95,6 +96,7 @@ def test_results_of_0_2_0_are_opened_as_they_are(fresh, tmp_path):
         assert numbers(workflow.results / path) == numbers(fresh.results / path), path
 
 
+@pytest.mark.slow
 def test_a_run_of_0_2_0_does_not_outlive_its_network(tmp_path):
     workflow = unpacked(tmp_path)
     (next(workflow.results.glob("runs/network=signed*")) / "synapses.parquet").unlink()

@@ -13,6 +13,7 @@ from contextlib import suppress
 from itertools import product
 
 import psutil
+import pytest
 
 from conftest import Workflow, assert_same
 from spikeflow.sweep.hooks import answer_sigterm_aside
@@ -64,6 +65,7 @@ def disturb(workflow, delay, number, target):
     raise AssertionError("a job has outlived Snakemake")
 
 
+@pytest.mark.slow
 def test_signals(tmp_path):
     calm = Workflow(tmp_path / "calm", **CONFIG)
     calm.run("tables")

@@ -11,7 +11,7 @@ import spikeflow as sf
 from conftest import Workflow, assert_same, spikeflow
 from spikeflow.storage.parquet import read
 
-pytestmark = pytest.mark.xdist_group("stored results")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("stored results")]
 NETWORK = "source,target,weight\na,b,-1\nb,c,2\nc,d,-3\nd,a,1.5\na,c,-0.5\nd,e,-2\ne,f,1\nf,g,-1\n"
 MEASURES = ("extract", "path_lengths", "diameter", "clustering")
 
@@ -92,7 +92,7 @@ def test_only_an_edit_that_can_change_numbers_recomputes(original, copy, tmp_pat
     copy.edit("basics/limits", "MAX_NEURONS", "# A comment.\nMAX_NEURONS")
     copy.edit("dynamics/simulate", "Run the dynamics", "Run it")
     copy.edit("dynamics/simulate", "def simulate(", "UNUSED = 1\n\n\ndef simulate(")
-    new_axis = 'Axis("weight_mean", 0, Kind("a number", float), "the mean weight", NETWORK),'
+    new_axis = 'Axis("weight_skew", 0, Kind("a number", float), "their skew", NETWORK),'
     copy.edit("basics/parameters", "AXES = (", f"AXES = ({new_axis}")
     assert copy.planned().keys() == {"open_study", "open_analyses", "gather"}
     copy.edit("basics/parameters", new_axis, "")

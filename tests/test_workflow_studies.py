@@ -36,6 +36,7 @@ def test_a_number_that_yaml_would_misread_stops_the_workflow(tmp_path):
     assert "YAML reads 010" in output.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):
     workflow = Workflow(
         tmp_path, radius=3, alpha=-2.5, beta=1, iterations="1e8", checkpoint_seconds=0.1
@@ -145,6 +146,7 @@ def test_own_networks(tmp_path):
     assert r"a\|b\_\$" in (workflow.results / "tables/comparison.md").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_import_as_a_module_with_a_partial_config(tmp_path):
     (tmp_path / "Snakefile").write_text(
         f"module spikes:\n    snakefile: {str(ROOT / 'workflow/Snakefile')!r}\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -188,9 +188,13 @@ class Engine:
         field[UP] += self.state.spare * (self._charge == 0)
         seen = Observed(self._charge.copy(), field, floor, plan.lists.window, in_use)
 
-        @cache
+        is_made = False
+
         def make_plan() -> None:
-            at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)
-            plan.draw(self._table, self._heat, at.duration, self._seed, epoch)
+            nonlocal is_made
+            if not is_made:
+                at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)
+                plan.draw(self._table, self._heat, at.duration, self._seed, epoch)
+                is_made = True
 
         return make_plan

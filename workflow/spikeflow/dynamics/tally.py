@@ -1,5 +1,7 @@
 """Add up the units sent along each entry."""
 
+from functools import cache
+
 import numpy as np
 
 from spikeflow.dynamics.state import REVERSED
@@ -9,10 +11,15 @@ from spikeflow.kernel.jit import kernel
 
 def tally(synapses: Synapses, sent: np.ndarray, flow: np.ndarray, transfers: int) -> np.ndarray:
     """The flow with logged transfers added. Its type widens once all `transfers` might not fit."""
-    if transfers > np.iinfo(flow.dtype).max:
+    if transfers > _most_in(flow.dtype):
         flow = flow.astype(np.int64)
     _add(synapses, sent, flow)
     return flow
+
+
+@cache
+def _most_in(integer: np.dtype) -> int:
+    return int(np.iinfo(integer).max)
 
 
 @kernel

@@ -62,8 +62,9 @@ def _drawn(edges: int, positions: np.ndarray, point: Point) -> Sample:
 
 def _wired(positions: np.ndarray, point: Point) -> Network:
     folder = folder_of(point, NETWORK)
-    axes = axis_values(folder, NETWORK, WIRED)
-    return wire(positions / axes.pop("scale"), **axes, seed=stream_seed(folder), threads=1)
+    return wire(
+        positions, **axis_values(folder, NETWORK, WIRED), seed=stream_seed(folder), threads=1
+    )
 
 
 def _synapses(network: Network) -> Edges:

@@ -43,6 +43,8 @@ class Team:
 
     def run(self, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         """Run the tasks, and return their results in order. The caller takes the first."""
+        if self.size == 1:
+            return [task() for task in tasks]
         results: list[Any] = [None] * len(tasks)
         waiting = iter(range(1, len(tasks)))
         lock, stop = threading.Lock(), threading.Event()

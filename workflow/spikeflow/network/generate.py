@@ -76,20 +76,22 @@ def wire(
     decay_length: float = DEFAULT["decay_length"],
     weight_mean: float = DEFAULT["weight_mean"],
     weight_sd: float = DEFAULT["weight_sd"],
+    scale: float = DEFAULT["scale"],
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
 ) -> Network:
     """Join neurons at given positions by Eq. 1. The other arguments are those of `generate`.
 
     Args:
-        positions: A row of 1 to 3 coordinates for each neuron. Neurons closer than 1 are always
-            joined, so divide millimetres by the distance that is to count as 1.
+        positions: A row of 1 to 3 coordinates for each neuron.
+        scale: The distance, in their unit, that counts as 1. Closer neurons are always joined.
 
     Returns:
         The network, with its neurons in the order of `positions`.
     """
     wiring = law_of(*checked_values(law=law, alpha=alpha, decay_length=decay_length))
     mean, sd, seed = checked_values(weight_mean=weight_mean, weight_sd=weight_sd, seed=seed)
+    (scale,) = checked_values(scale=scale)
     points = np.asarray(positions, float)
     if points.ndim != 2 or not 1 <= points.shape[1] <= 3 or len(points) > MAX_NEURONS:
         raise InputError(
@@ -99,7 +101,7 @@ def wire(
     if not np.isfinite(points).all():
         raise ValueError("positions must be finite, but hold NaN or infinity")
     points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
-    tree = build_tree(points, threads)
+    tree = build_tree(points / scale, threads)
     check_wiring(tree, wiring, _BYTES_TO_WIRE)
     drawn = draw_synapses(tree, wiring, seed, threads)
     u, v = tree.order[sources_of(drawn.start)], tree.order[drawn.neighbour]

@@ -73,12 +73,13 @@ def read_network(
             kind, reading.format = "coordinates", "coordinates"
             labels, positions = _neurons(path, reading)
             network = wire(
-                positions / scale,
+                positions,
                 alpha,
                 law=law,
                 decay_length=decay_length,
                 weight_mean=mean,
                 weight_sd=sd,
+                scale=scale,
                 seed=seed,
                 threads=threads,
             )
@@ -87,7 +88,6 @@ def read_network(
             reading.notes.append(
                 f"wired with {law_of(law, alpha, decay_length)} and scale {scale:g}"
             )
-            network = replace(network, positions=_in_space(positions))
         else:
             listing = _listing(content_of(path, reading), reading)
             _require_weight_column(listing, reading, measure_only)
