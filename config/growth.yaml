@@ -1,4 +1,4 @@
-# How paths grow with size, from 280 neurons to a million. It needs about 8 GB for each core.
+# How paths grow with size, from 280 neurons to a million. It needs up to 7.3 GB for each core.
 # With no iterations and threshold 0, the graph is the structural network, and nothing is simulated.
 study: growth
 radius: [1.5, 2, 3, 4, 6, 8, 11, 16, 23, 32, 50, 90]

@@ -281,6 +281,7 @@ def test_a_checkpoint_is_used_only_if_whole_and_of_this_run(tmp_path, caplog):
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_ctrl_c_ends_an_endless_run(threads):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell ignores it
     sf.simulate(WEIGHTS, iterations=1)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
