@@ -2,10 +2,10 @@
 
 import numpy as np
 import pyarrow as pa
-from scipy.special import stdtrit
 
 from spikeflow.analyses.percolation import ESTIMATES
 from spikeflow.basics.arrow import FLOAT, INT, Row, columns, table_of
+from spikeflow.tables.intervals import half_width
 
 SUMMARY = columns(
     replicates=INT,
@@ -29,6 +29,6 @@ def over_replicates(replicates: list[pa.Table], same_neurons: bool) -> dict[str,
             row[name] = mean = np.mean(known)
         if len(known) > 1:
             row[f"{name}_sd"] = sd = np.std(known, ddof=1)
-            reach = stdtrit(len(known) - 1, 0.975) * sd / np.sqrt(len(known))
+            reach = half_width(sd, len(known))
             row |= {f"{name}_low": mean - reach, f"{name}_high": mean + reach}
     return {"percolation_summary": table_of(SUMMARY, [row])}
