@@ -65,6 +65,7 @@ def test_jobs_are_few_however_many_points(tmp_path, venue, config, most):
     assert len(heads) <= most and max(head["threads"] for head in heads) <= 8
 
 
+@pytest.mark.slow
 def test_batching_changes_no_number_and_keeps_the_stages(tmp_path):
     workflow = Workflow(
         tmp_path, radius="[0.8,1]", alpha=-2.5, charge=30, threshold="[1,4]", replicates=3

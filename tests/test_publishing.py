@@ -117,6 +117,7 @@ def test_the_written_config_is_the_same_sweep_even_when_a_pattern_matches_more(t
     assert as_yaml(users_config(again)) == text
 
 
+@pytest.mark.slow
 def test_a_figure_is_the_workflows_and_leaves_the_users_settings_alone(study, tmp_path):
     assert (
         {f"{name}.svg" for name in figure_names(study.home)}
@@ -138,6 +139,7 @@ def test_a_figure_is_the_workflows_and_leaves_the_users_settings_alone(study, tm
         figure("fig9", study.home)
 
 
+@pytest.mark.slow
 def test_sizes_and_widths_follow_the_style(study):
     description = json.loads((study.home / "study.json").read_text())
 
@@ -152,6 +154,7 @@ def test_sizes_and_widths_follow_the_style(study):
     assert not absent_font({"font.family": "serif"})
 
 
+@pytest.mark.slow
 def test_a_landscape_has_the_means_over_subjects(study, monkeypatch):
     monkeypatch.setattr(large_tables, "_ROWS_AT_ONCE", 7)  # which splits the subjects of a run
     means = large_tables.group_means(study.home / "tables/fit.parquet")
@@ -159,6 +162,7 @@ def test_a_landscape_has_the_means_over_subjects(study, monkeypatch):
     assert means.ks_energy.tolist() == pytest.approx(plain.tolist()) and len(means) == 20
 
 
+@pytest.mark.slow
 def test_a_packed_study_loads_and_extends_elsewhere(study, pack_in, tmp_path, capsys):
     pack_in(study.folder, tmp_path / "sent.zip").extractall(tmp_path)
     assert "6 of your own files, which may be private" in capsys.readouterr().out
@@ -183,6 +187,7 @@ def test_a_packed_study_loads_and_extends_elsewhere(study, pack_in, tmp_path, ca
         pack_in(other.folder, tmp_path / "early.zip")
 
 
+@pytest.mark.slow
 def test_what_pack_leaves_out_and_refuses(study, pack_in, tmp_path):
     archive = tmp_path / "small.zip"
     names = pack_in(study.folder, archive, without_runs=True, without_inputs=True).namelist()
@@ -201,6 +206,7 @@ def test_what_pack_leaves_out_and_refuses(study, pack_in, tmp_path):
     assert not (tmp_path / "stale.zip").exists()
 
 
+@pytest.mark.slow
 def test_another_style_or_format_redraws_and_nothing_more(study):
     assert study.planned("all", *study.own) == {}
     (study.data / "journal.mplstyle").write_text(STYLE.replace("12", "9"))

@@ -122,6 +122,7 @@ def test_dry_runs_of_other_sweeps_leave_nothing_to_do(sweep):
     assert sweep.planned("all", "--cores", "1", radius="[5.0,1.5,5]", checkpoint_seconds=5) == {}
 
 
+@pytest.mark.slow
 def test_old_numbers_survive_other_cores_other_points_and_shrinking(sweep, tmp_path):
     other = Workflow(tmp_path, radius=1.5, alpha=-2.5)
     output = other.run("tables", "--cores", "1", "--verbose", replicates=2)

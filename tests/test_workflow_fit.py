@@ -81,6 +81,7 @@ def test_each_score_is_that_of_the_stored_graph(fitted):
         assert row.ks_energy == sf.ks_energy(graph, observed, POSITIONS)
 
 
+@pytest.mark.slow
 def test_fresh_runs_are_the_next_replicates_and_nothing_else_is_redone(fitted, tmp_path):
     best = fitted.table("fit_best").query("network == 'flows' and model == 'spike_flow'").iloc[0]
     grid = fitted.table("fit").query("group == 'flows' and model == 'spike_flow'")

@@ -77,6 +77,7 @@ def test_interrupted_runs_end_with_the_undisturbed_numbers(tmp_path):
     assert not saved_at() and not list(workflow.results.rglob("*.partial"))
 
 
+@pytest.mark.slow
 def test_an_empty_network_gets_through_every_analysis_and_figure(tmp_path):
     analyses = [stage.name for stage in ANALYSES]
     workflow = Workflow(tmp_path, radius=0, alpha=-2, analyses=f"[{','.join(analyses)}]")
@@ -87,6 +88,7 @@ def test_an_empty_network_gets_through_every_analysis_and_figure(tmp_path):
     assert all((workflow.results / f"figures/{name}.pdf").exists() for name in analyses)
 
 
+@pytest.mark.slow
 def test_analyses_of_a_threshold_sweep(tmp_path):
     workflow = Workflow(
         tmp_path, radius=2, alpha=-2.5, threshold="[1,1e9]", analyses="[small_world,evolution]"
@@ -179,6 +181,7 @@ def test_the_command(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs to confine a process")
+@pytest.mark.slow
 def test_simulations_do_not_outnumber_the_real_cores(tmp_path):
     one_core = {min(os.sched_getaffinity(0))}
     # With no charge these end at once, but they are estimated to be worth a job each.
@@ -194,6 +197,7 @@ def test_simulations_do_not_outnumber_the_real_cores(tmp_path):
     assert re.findall(r"(rule|Rule:) simulate", output) == ["rule", "Rule:"] * 2
 
 
+@pytest.mark.slow
 def test_a_network_that_cannot_move_is_refused_before_the_sweep(tmp_path):
     (tmp_path / "worm.csv").write_text("pre,post,count\na,b,3\nb,a,1\nb,c,2\nc,d,7\nd,a,1\nd,e,4\n")
     workflow = Workflow(tmp_path, radius=1, charge=9, networks="[worm.csv]")
@@ -206,6 +210,7 @@ def test_a_network_that_cannot_move_is_refused_before_the_sweep(tmp_path):
     assert workflow.planned(networks="[pair.csv]")["simulate"] == 1
 
 
+@pytest.mark.slow
 def test_a_cohort_is_compared_without_a_model_and_keeps_its_directions(tmp_path):
     rng = np.random.default_rng(1)
     stack = rng.random((3, 12, 12))
