@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from spikeflow.basics.arrow import table_of
+from spikeflow.basics.arrow import conformed, table_of
 from spikeflow.jobs.collect import graph_row
 from spikeflow.jobs.job import Job
 from spikeflow.jobs.study_tables import write_table
@@ -29,8 +29,7 @@ def run(job: Job) -> None:
     runs = read(folder / "runs.parquet")
     known = dict(zip(runs.column_names, runs.columns, strict=True))
     known |= {"kind": pa.repeat("model", len(runs)), "edges": runs["flow_synapses"]}
-    columns = [known.get(field.name, pa.nulls(len(runs), field.type)) for field in COMPARISON]
-    model = pa.table(columns, schema=COMPARISON)
+    model = conformed(pa.table(known), COMPARISON)
     table = pa.concat_tables([table_of(COMPARISON, rows), model])
     write_table(job, "comparison", [table], compare=compared)
     shown, _ = without_constants(table.select(_SHOWN))
