@@ -495,3 +495,12 @@ def test_a_measure_of_several_rows_is_against_its_first_column():
     by_node = own_measure(points(), lambda _: [{"k": 1, "y": 2}, {"k": 1, "y": 4}])
     assert by_node.axes[0].lines[0].get_ydata().tolist() == [2, 4]
     assert "nothing is averaged" in words(by_node)
+
+
+def test_an_observed_graph_may_have_the_name_of_a_simulated_network():
+    model = points(network="tvb")
+    rows = [*(point | {"kind": "model"} for point in model), {"network": "tvb", "clustering": 0.9}]
+    rows = [MEASURES | {"neurons": 7, "edges": 4, "edge_density": 0.2} | row for row in rows]
+    figure = comparison_figure(table_of(COMPARISON, rows).to_pandas(), runs_of(model))
+    assert drawn(figure, "tvb (N = 7), observed")[1] == (0.2, 0.9)
+    assert drawn(figure, "tvb (N = 7)")[1] == (0.2, 0.3)

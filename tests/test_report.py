@@ -166,3 +166,14 @@ def test_one_thing_has_one_heading():
     assert heading("flow_synapses") == heading("edges") == TABLE1_HEADINGS["synapses"]
     columns = ("synapses", "flow_synapses", "density", "edge_density")
     assert len({*map(heading, columns)} - {"synapses", "density"}) == 4
+
+
+def test_the_page_does_not_show_where_the_files_lie(tmp_path):
+    files = {f"/home/someone/secret/sub-{k}/fc.csv": str(k) * 64 for k in (1, 2)}
+    row = {"kind": "empirical", "neurons": 200, "paths_exact": True}
+    compare = {"a": {"file": next(iter(files))}}
+    plant(
+        tmp_path, tables={"comparison": table_of(COMPARISON, [row])}, files=files, compare=compare
+    )
+    page, methods = (file.read_text("utf-8") for file in write_report(tmp_path))
+    assert "<li>sub-2/fc.csv" in page and "secret" not in page + methods

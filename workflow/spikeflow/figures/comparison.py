@@ -64,7 +64,11 @@ def comparison_figure(table: pd.DataFrame, runs: pd.DataFrame) -> Figure:
         stated=worth_stating(model),
     )
     layout = lay_out(model[is_drawn[is_model]], runs, style, _MOST_FACETS)
-    groups = _groups(table[~is_model & is_drawn])
+    # A file that holds its own coordinates gives its name to the model's network too.
+    groups = [
+        (f"{label}, observed" if label in layout.labels.values() else label, look, rows)
+        for label, look, rows in _groups(table[~is_model & is_drawn])
+    ]
     panels = _PANELS
     if (lengths := table.average_path_length).max() > 5 * lengths.min():
         panels = [replace(p, log="xy") if p.y in (PATH_LENGTH.y, DIAMETER.y) else p for p in panels]

@@ -1,5 +1,7 @@
 """What was run, in a few sentences."""
 
+from pathlib import Path
+
 from spikeflow.basics.amounts import as_count
 from spikeflow.figures.parameters import AXIS, varying_axes, worth_stating
 from spikeflow.report.study import Study
@@ -12,7 +14,7 @@ def what_was_run(study: Study) -> list[str]:
     """The simulations, the observed graphs, the fit and the analyses: those that there are."""
     said = _simulations(study) if len(study.graphs) else ["No sweep was simulated."]
     if compared := study.config["compare"]:
-        files = dict.fromkeys(quoted(entry["file"]) for entry in compared.values())
+        files = dict.fromkeys(quoted(Path(entry["file"]).name) for entry in compared.values())
         said.append(
             f"Measured {as_count(len(compared), 'observed graph')}, from {listed(files, most=3)}."
         )

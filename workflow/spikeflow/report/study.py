@@ -1,6 +1,7 @@
 """A finished study, read from its folder alone. Any of its tables may be absent."""
 
 import json
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -61,6 +62,14 @@ class Study:
         best = self._frame("fit_best", FIT_BEST, pc.field("network") == pc.field("group"))
         place = best.groupby("group", sort=False).ngroup()
         return best.assign(place=place).sort_values(["place", "ks_energy"])
+
+    @cached_property
+    def file_names(self) -> dict[str, str]:
+        """Of the user's files, without the folders that all share: those say nothing to a reader,
+        and may be private."""
+        paths = {file: os.path.abspath(file) for file in self.description["files"]}  # noqa: PTH100
+        shared = os.path.commonpath([Path(path).parent for path in paths.values()] or [Path("/")])
+        return {file: os.path.relpath(path, shared) for file, path in paths.items()}
 
     @property
     def analyses(self) -> list[str]:
