@@ -44,13 +44,6 @@ def measure(y: str, label: str, **more: Any) -> Panel:
     return Panel("", y, "", label, **more)
 
 
-def against_size(
-    y: str, y_label: str, log: str, whole: str = "", exact: str | None = None
-) -> Panel:
-    """A measure against the number of neurons, which varies between the replicates of a radius."""
-    return Panel("neurons", y, "neurons", y_label, log, whole, by="radius", exact=exact)
-
-
 PATH_LENGTH = measure("average_path_length", "average path length", exact="paths_exact")
 DIAMETER = measure("diameter", "diameter", whole="y")
 CLUSTERING = measure("clustering", "clustering")
