@@ -1,7 +1,5 @@
 """Whether neurons are joined to others of similar degree."""
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

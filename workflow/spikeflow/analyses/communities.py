@@ -1,7 +1,5 @@
 """Communities, their modularity, and each node's role in them (Guimerà and Amaral 2005)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import islice
 

@@ -1,7 +1,5 @@
 """The k-core decomposition (Batagelj and Zaveršnik 2003)."""
 
-from __future__ import annotations
-
 import numpy as np
 import pyarrow as pa
 
@@ -24,7 +22,7 @@ def cores(graph: Matrix) -> pa.Table:
     shell = np.bincount(core_numbers(graph))
     core = shell[::-1].cumsum()[::-1]
     data = {"k": np.arange(len(shell)), "shell_neurons": shell, "core_neurons": core}
-    return table_of(COLUMNS, data | {"core_share": core / max(shell.sum(), 1)})
+    return table_of(COLUMNS, data | {"core_share": core / max(int(shell.sum()), 1)})
 
 
 def core_numbers(graph: Matrix) -> np.ndarray:

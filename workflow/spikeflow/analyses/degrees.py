@@ -1,7 +1,5 @@
 """Distributions of degree and of charge, with power-law fits (Clauset, Shalizi and Newman 2009)."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

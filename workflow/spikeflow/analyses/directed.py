@@ -1,7 +1,5 @@
 """The directed flow graph: an edge from u to v if u sent v at least θ units."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

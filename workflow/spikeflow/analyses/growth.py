@@ -5,8 +5,6 @@ numbers. So a fit's residuals are smooth, and far above the scatter of replicate
 replicates nor closer sizes then tell more about the law, and nothing here lets them seem to.
 """
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -125,7 +123,7 @@ def growth_curve(law: str, sizes: Sizes, level: float, slope: float, exponent: f
 def _checked(name: str, given: Any, count: int, above: float | None = None) -> np.ndarray:
     try:
         values = np.asarray(given, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"{name} must hold numbers") from None
     if values.shape != (count,):
         raise InputError(f"{name} must list a value for each of {count} graphs, not {values.shape}")

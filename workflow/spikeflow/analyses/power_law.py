@@ -3,8 +3,6 @@
 The law is the discrete one: from the cut-off on, x has a probability in proportion to x^-exponent.
 """
 
-from __future__ import annotations
-
 import math
 
 import numpy as np

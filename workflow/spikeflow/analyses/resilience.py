@@ -1,7 +1,5 @@
 """The giant component and the path length as neurons are removed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import numpy as np

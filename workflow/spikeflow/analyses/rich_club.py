@@ -1,8 +1,6 @@
 """Whether nodes of high degree are joined to each other more than their degrees imply (Colizza et
 al. 2006)."""
 
-from __future__ import annotations
-
 from itertools import islice
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Clustering and path length against three kinds of random graph."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import Any
 

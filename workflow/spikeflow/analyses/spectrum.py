@@ -1,7 +1,5 @@
 """The leading eigenvalues of the flow matrix."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

@@ -15,7 +15,7 @@ from spikeflow.basics.sources import digest_of, file_of, source_of
 
 EVERYTHING = "*"  # in place of a name: the whole module
 _ON_IMPORT = ""  # the statements that act when the module is imported
-_UNREAD_FIELDS = {"annotation", "returns", "type_comment", "kind", "ctx"}
+_UNREAD_FIELDS = {"annotation", "returns", "type_comment", "type_params", "kind", "ctx"}
 
 # These check, report or keep results, and decide no number.
 _NO_NUMBERS = {
@@ -104,10 +104,10 @@ def _bound_by(statement: ast.stmt) -> list[str]:
 
 
 def _acts(node: Any) -> bool:
-    """False for a docstring, and for an import, which counts where it is used."""
+    """False for a docstring, a type's name, and an import, which counts where it is used."""
     if isinstance(node, ast.Expr):
         return not isinstance(node.value, ast.Constant)
-    return not isinstance(node, ast.Import | ast.ImportFrom)
+    return not isinstance(node, ast.Import | ast.ImportFrom | ast.TypeAlias)
 
 
 def _spelled(node: Any, used: set[str]) -> str:

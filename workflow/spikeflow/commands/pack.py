@@ -90,7 +90,7 @@ def _finished(home: Path, desk: Desk) -> tuple[dict[str, Any], dict[str, Any], S
     try:
         config = yaml.safe_load((home / CONFIG).read_bytes())
         sweep = Sweep.parse(config)
-    except (yaml.YAMLError, AttributeError):
+    except yaml.YAMLError, AttributeError:
         raise InputError(f"{home / CONFIG} is damaged; run the study's sweep once more") from None
     described = describe(sweep, desk.folder)
     if described["config"] != then["config"]:

@@ -1,7 +1,5 @@
 """Run the dynamics to its end."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from typing import Literal, Protocol
 

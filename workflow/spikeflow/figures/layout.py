@@ -68,7 +68,7 @@ class Layout:
         """What is not shown, and how the runs ended."""
         return [self.left_out, endings_note(self.graphs)]
 
-    def pages(self) -> list["Layout"]:
+    def pages(self) -> list[Layout]:
         """A layout for each facet, whose title joins the figure's."""
         pages = []
         for title, rows in self.facets:

@@ -162,7 +162,7 @@ def _opened(study: str | Path) -> Study:
     home = Path(study).expanduser()
     try:
         return Study(home, json.loads((home / "study.json").read_bytes()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         named = ", ".join(map(str, sorted(Path("results/studies").glob("*/"))))
         raise InputError(
             f"{home} has no study.json that can be read; give the folder that has tables/ in it, "

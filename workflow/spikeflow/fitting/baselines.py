@@ -4,8 +4,6 @@ Both draw edges one by one without replacement, and return them in that order, t
 first. With one seed, the first edges of a sample are the sample for that smaller count.
 """
 
-from __future__ import annotations
-
 import math
 from numbers import Integral, Real
 from typing import Any, NamedTuple

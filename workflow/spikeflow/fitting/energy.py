@@ -3,8 +3,6 @@
 It is the greatest of four two-sample Kolmogorov–Smirnov statistics. Lower is better.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from typing import NamedTuple

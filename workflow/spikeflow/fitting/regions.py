@@ -11,7 +11,7 @@ def checked_positions(positions: Any) -> np.ndarray:
     """N rows of 1 to 3 finite coordinates as N rows of 3, or raise."""
     try:
         points = np.asarray(positions, float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("positions must be a table of numbers, one row for each region") from None
     if points.ndim != 2 or not 1 <= points.shape[1] <= 3:
         raise InputError(f"positions must have 1 to 3 columns, but have shape {points.shape}")

@@ -1,6 +1,6 @@
 """Check users' matrices, and view them the way kernels want them."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,8 +13,7 @@ from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.random import bits
 from spikeflow.kernel.threads import map_rows, parallel_map
 
-# As a user may give it. Modules that take one postpone annotations, so that help() shows this name.
-Matrix: TypeAlias = sp.sparray | sp.spmatrix | ArrayLike
+type Matrix = sp.sparray | sp.spmatrix | ArrayLike  # as a user may give it
 
 _VALUES_PER_TASK = 1 << 18
 # How far rounding may take a value from its mirror image, relative to its size. That is well above

@@ -33,7 +33,7 @@ class Progress:
         writes_lines = show and not sys.stderr.isatty()
         self._next_line = self._began + _QUIET_SECONDS if writes_lines else float("inf")
 
-    def __enter__(self) -> "Progress":
+    def __enter__(self) -> Progress:
         return self
 
     def __exit__(self, *_: object) -> None:

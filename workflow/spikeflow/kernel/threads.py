@@ -9,14 +9,11 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from spikeflow.basics.machine import available_cores
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 def thread_count(threads: int | None) -> int:
@@ -35,13 +32,13 @@ class Team:
         self.size = thread_count(threads)
         self._helpers = ThreadPoolExecutor(max(self.size - 1, 1))
 
-    def __enter__(self) -> "Team":
+    def __enter__(self) -> Team:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._helpers.shutdown(wait=False)
 
-    def run(self, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
+    def run[Result](self, tasks: Sequence[Callable[[], Result]]) -> list[Result]:
         """Run the tasks, and return their results in order. The caller takes the first."""
         if self.size == 1:
             return [task() for task in tasks]
@@ -72,7 +69,7 @@ class Team:
         return results
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], threads: int | None
 ) -> list[Result]:
     """`map`, on threads."""
@@ -90,7 +87,7 @@ def row_blocks(start: np.ndarray, blocks: int) -> list[tuple[int, int]]:
     return list(pairwise(sorted({*cuts.tolist(), len(start) - 1})))
 
 
-def map_rows(
+def map_rows[Result](
     rows_kernel: Callable[..., Result], start: np.ndarray, *arguments: Any, threads: int | None
 ) -> list[Result]:
     """Call `rows_kernel(first, last, start, *arguments)` on blocks of rows that cover a matrix."""

@@ -4,8 +4,6 @@ Sixteen sources are searched at once, one in each element of a SIMD vector. A no
 for each distance at which some of them find it. The sources lie close together, so those are few.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

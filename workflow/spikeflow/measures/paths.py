@@ -1,7 +1,5 @@
 """The distribution of shortest path lengths: over all pairs, or from a sample of sources."""
 
-from __future__ import annotations
-
 import math
 import threading
 from dataclasses import dataclass, field

@@ -4,8 +4,6 @@ Rows are packed into 64-bit words. Neighbours have close numbers, so one AND and
 compare several at once. Each edge is handled by its end with the longer row, so hubs cost little.
 """
 
-from __future__ import annotations
-
 import threading
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Generate a structural network."""
 
-from __future__ import annotations
-
 import numpy as np
 from numpy.typing import ArrayLike
 

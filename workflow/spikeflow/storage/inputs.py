@@ -2,19 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from spikeflow.basics.errors import InputError
-
-Loaded = TypeVar("Loaded")
 
 
 class Inputs:
     """Their paths, by their names without the ending."""
 
-    def __init__(
-        self, folder: Path, files: Mapping[str, Path], last: "Inputs | None" = None
-    ) -> None:
+    def __init__(self, folder: Path, files: Mapping[str, Path], last: Inputs | None = None) -> None:
         """What `last` has loaded of these same files is taken over."""
         self.folder, self._files = folder, files
         loaded = last._loaded if last else {}
@@ -30,7 +26,7 @@ class Inputs:
             )
         return self._files[stem]
 
-    def shared(self, stem: str, load: Callable[[Path], Loaded]) -> Loaded:
+    def shared[Loaded](self, stem: str, load: Callable[[Path], Loaded]) -> Loaded:
         """Load a file once for all the graphs of a run."""
         if self[stem] not in self._loaded:
             self._loaded[self[stem]] = load(self[stem])

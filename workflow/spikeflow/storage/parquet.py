@@ -111,7 +111,7 @@ def _open(path: str | Path) -> Iterator[tuple[pq.ParquetFile, dict[str, Any]]]:
                     "or delete the file to have it remade"
                 )
             yield file, record
-        except (InputError, MemoryError):
+        except InputError, MemoryError:
             raise
         except (pa.ArrowException, OSError, ValueError, KeyError) as error:
             if getattr(error, "errno", None):  # the system's error, not the file's

@@ -76,7 +76,7 @@ class Sweep:
     entries: dict[str, Any] = field(default_factory=dict, compare=False)
 
     @classmethod
-    def parse(cls, *layers: Mapping[str, Any]) -> "Sweep":
+    def parse(cls, *layers: Mapping[str, Any]) -> Sweep:
         """Later layers replace earlier ones, key by key. Defaults fill the rest."""
         given = {key.name: key.default for key in KEYS}
         for layer in layers:
@@ -103,7 +103,7 @@ class Sweep:
         return sweep
 
     @classmethod
-    def restore(cls, config: Mapping[str, Any]) -> "Sweep":
+    def restore(cls, config: Mapping[str, Any]) -> Sweep:
         """From a checked config that went through JSON, perhaps before some keys existed."""
         given = {key.name: key.default for key in KEYS}
         given |= {FIT.name: {}, MEASURES.name: {}, **config}

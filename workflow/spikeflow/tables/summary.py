@@ -84,7 +84,7 @@ def summary_by_point(summary: pa.Table, most: int) -> tuple[pa.Table, str]:
     shown = {name: varying[name][:most] for name in varying.column_names}
     shown["replicates"] = pa.array(counts, pa.int64())
     for name, own in by_measure.items():
-        shown[name] = pa.array(list(map(_with_interval, own, counts)), pa.string())
+        shown[name] = pa.array(list(map(_with_interval, own, counts, strict=True)), pa.string())
     cells = "".join(cell for name in by_measure for cell in shown[name].to_pylist())
     marks = {
         "±": "± is half the width of Student's 95% confidence interval.",

@@ -39,7 +39,7 @@ class Cells:
         """A column's cells, or the first of them."""
         return [cell_text(cell) for cell in self.columns[index][:most].to_pylist()]
 
-    def headed(self) -> "Cells":
+    def headed(self) -> Cells:
         """With the first row as the header, unless there is one."""
         if self.names is not None:
             return self
@@ -69,7 +69,7 @@ class Cells:
             self._refuse_grouping(cells, "point", what)
         try:
             return _cast(cells)
-        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        except pa.ArrowInvalid, pa.ArrowNotImplementedError:
             written = pc.utf8_trim_whitespace(cells.cast(pa.string()))
         cells = pc.replace_substring(pc.utf8_lower(written), "−", "-")
         cells = pc.if_else(pc.is_in(cells, pa.array(_MISSING)), "nan", cells)

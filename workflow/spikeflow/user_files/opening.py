@@ -44,7 +44,7 @@ def parsing(path: Path) -> Iterator[None]:
     check_expansion(path.stat().st_size, path.stat().st_size, 0)
     try:
         yield
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except UnicodeDecodeError:
         raise InputError("this is not UTF-8 text; save the file as UTF-8") from None

@@ -53,7 +53,7 @@ def read_pajek(path: Path) -> Listing:
             elif section in ("*edgeslist", "*arcslist"):
                 is_arc = section == "*arcslist"
                 links += [(int(words[0]), int(end), 1.0, line, is_arc) for end in words[1:]]
-        except (ValueError, IndexError):
+        except ValueError, IndexError:
             raise InputError(
                 f"line {line}: {' '.join(words)[:60]!r} does not fit {section or words[0]}"
             ) from None
