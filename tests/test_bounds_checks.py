@@ -19,4 +19,4 @@ def test_checked_and_unchecked_kernels_are_cached_apart(tmp_path):
         return subprocess.run(command, env=os.environ | switches, capture_output=True).stderr
 
     assert b"IndexError" in errors("1")
-    assert not errors("0")
+    assert b"Error" not in (said := errors("0")) and b"is compiling" in said

@@ -75,8 +75,10 @@ def start_compiling(cache, **options):
 
 
 def test_jobs_that_start_together_compile_once_with_no_home(tmp_path):
-    jobs = [start_compiling(tmp_path) for _ in range(3)]
-    assert sorted(job.communicate()[0] for job in jobs) == ["0 2\n", "0 2\n", "1 2\n"]
+    jobs = [start_compiling(tmp_path, stderr=subprocess.PIPE) for _ in range(3)]
+    *loaded, (compiled, said) = sorted(job.communicate() for job in jobs)
+    assert loaded == [("0 2\n", "")] * 2 and compiled == "1 2\n"
+    assert said.startswith("spikeflow is compiling") and said.count("\n") == 1
 
 
 def test_a_damaged_or_full_cache_only_costs_compiling(tmp_path):

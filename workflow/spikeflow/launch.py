@@ -42,6 +42,7 @@ def main(parent: str, order: str, threads: str, log: str, *outputs: str) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("spikeflow").setLevel(logging.INFO)
     logging.getLogger("spikeflow.user_files").setLevel(logging.WARNING)  # the job says that itself
+    logging.getLogger("spikeflow.kernel.cache").addHandler(logging.StreamHandler(console))
     os.environ.setdefault("SPIKEFLOW_SPARE_CACHE", ".snakemake/spikeflow/kernels")
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its rounding depends on the number of threads
     _import_package()

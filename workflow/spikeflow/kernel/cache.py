@@ -1,5 +1,6 @@
 """Keep compiled kernels on disk. A cache that is damaged, full or missing only costs time."""
 
+import logging
 import os
 import shutil
 import sys
@@ -46,6 +47,7 @@ def _compile_in(folder: Path, compiled: Any, compile_or_load: Callable[[], Any])
     sealed = seal.read_bytes() if seal.exists() else None
     if sealed != _seal_of(code):
         shutil.rmtree(code, ignore_errors=True)
+        _explain_the_wait()
     code.mkdir(exist_ok=True)
     default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(code)
     try:
@@ -59,6 +61,13 @@ def _compile_in(folder: Path, compiled: Any, compile_or_load: Callable[[], Any])
     if sealed != (now := _seal_of(code)):
         seal.write_bytes(now)
     return result
+
+
+@cache
+def _explain_the_wait() -> None:
+    logging.getLogger(__name__).warning(
+        "spikeflow is compiling code for this machine. It takes some seconds, the first time only."
+    )
 
 
 def _seal_of(code: Path) -> bytes:

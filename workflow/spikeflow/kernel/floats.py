@@ -1,36 +1,23 @@
-"""Sixteen floats as one SIMD value. LLVM splits it on CPUs with narrower registers.
+"""Sixteen floats as one SIMD value.
 
 In memory, a vector is a row of a C-ordered float64 array with WIDTH columns. In a mask, bit i is
 for element i. Nothing is reordered or fused, so every CPU gives the same bits.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic
 
 from spikeflow.kernel.instructions import repeated
+from spikeflow.kernel.simd import emitter, simd_type
 
 WIDTH = 16
 _VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
 _CACHE_LINE = 64
-
-
-class _FloatsType(types.Type):
-    def __init__(self) -> None:
-        super().__init__(name="Floats")
-
-
-@register_model(_FloatsType)
-class _FloatsModel(models.PrimitiveModel):
-    def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _VECTOR)
-
-
-_floats = _FloatsType()
+_floats, load, store = simd_type(_VECTOR)
 
 
 def vectors(count: int) -> np.ndarray:
@@ -40,58 +27,28 @@ def vectors(count: int) -> np.ndarray:
     return memory[first : first + count * WIDTH].reshape(count, WIDTH)
 
 
-def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, values[0]).data
-    row = context.cast(builder, values[1], signature.args[1], types.intp)
-    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [row])
-
-
-@intrinsic
-def load(_: Any, array: Any, row: Any) -> Any:
-    """`array[row]`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, signature, values), align=8)
-
-    return _floats(array, row), emit
-
-
-@intrinsic
-def store(_: Any, array: Any, row: Any, vector: Any) -> Any:
-    """`array[row] = vector`."""
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, signature, values), align=8)
-
-    return types.void(array, row, _floats), emit
-
-
-def _emitter(build: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda context, builder, signature, values: build(builder, *values)
-
-
 @intrinsic
 def filled(_: Any, value: Any) -> Any:
     """The vector with this value in every element."""
-    return _floats(types.float64), _emitter(lambda builder, x: repeated(builder, x, WIDTH))
+    return _floats(types.float64), emitter(lambda builder, x: repeated(builder, x, WIDTH))
 
 
 @intrinsic
 def plus(_: Any, left: Any, right: Any) -> Any:
     """The sums of matching elements."""
-    return _floats(_floats, _floats), _emitter(lambda builder, a, b: builder.fadd(a, b))
+    return _floats(_floats, _floats), emitter(lambda builder, a, b: builder.fadd(a, b))
 
 
 @intrinsic
 def times(_: Any, left: Any, right: Any) -> Any:
     """The products of matching elements."""
-    return _floats(_floats, _floats), _emitter(lambda builder, a, b: builder.fmul(a, b))
+    return _floats(_floats, _floats), emitter(lambda builder, a, b: builder.fmul(a, b))
 
 
 @intrinsic
 def over(_: Any, left: Any, right: Any) -> Any:
     """The quotients of matching elements."""
-    return _floats(_floats, _floats), _emitter(lambda builder, a, b: builder.fdiv(a, b))
+    return _floats(_floats, _floats), emitter(lambda builder, a, b: builder.fdiv(a, b))
 
 
 @intrinsic
@@ -103,7 +60,7 @@ def only(_: Any, mask: Any, vector: Any) -> Any:
         flags = builder.bitcast(flags, ir.VectorType(ir.IntType(1), WIDTH))
         return builder.select(flags, values, _VECTOR(None))
 
-    return _floats(types.uint64, _floats), _emitter(build)
+    return _floats(types.uint64, _floats), emitter(build)
 
 
 @intrinsic
@@ -122,4 +79,4 @@ def total(_: Any, vector: Any) -> Any:
             values = builder.fadd(low, high)
         return builder.extract_element(values, index(0))
 
-    return types.float64(_floats), _emitter(build)
+    return types.float64(_floats), emitter(build)
