@@ -57,7 +57,8 @@ BREAKS = {
         "rates", "math.log1p(listed", "(listed", "transition and 100-tight"
     ),
     "reversed entries": Break("synapses", "    return low\n", "    return entry\n"),
-    "flow overflow": Break("tally", "flow = flow.astype(np.int64)", "pass", "widened"),
+    "flow overflow": Break("tally", "carries += 1", "pass", "carries"),
+    "pieces of the table": Break("plan", " - uint64(before)", "", "in_pieces"),
     "frozen only if cold": Break("frozen", "change < 0 or room <= 0", "change < 0", "is_hot"),
     "planning beside the chain": Break(
         "engine", "(self._charge.copy()", "(self._charge", "ignores_threads"

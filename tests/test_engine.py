@@ -14,6 +14,7 @@ from spikeflow.dynamics.engine import Engine
 from spikeflow.dynamics.fixed_point import to_fixed_point
 from spikeflow.dynamics.schedule import Tuning
 from spikeflow.dynamics.state import BLOCK, QUEUE, REVERSED, SIFTED
+from spikeflow.dynamics.tally import Tally
 from spikeflow.kernel.threads import Team
 
 # With no margins, nearly every change of a field needs a repair, and most pairs are skipped.
@@ -108,7 +109,7 @@ def test_ensemble_matches_the_plain_loop(tuning, beta):
                 charge, more = oracle.compiled_simulate(weights, charge, beta, stop - done, rng)
                 flow = flow + more
                 for rows, held, sent in (
-                    (ours, engine.charge, engine.flow),
+                    (ours, engine.charge, engine.sent.flow()),
                     (plain, charge, flow),
                 ):
                     rows[-1] += [
@@ -204,7 +205,7 @@ def test_invariants_hold_and_fallbacks_are_reached(tuning):
                         "reversed entry": (extras["entry"] >= REVERSED).any(),
                     }
                     reached |= {name for name, did in happened.items() if did}
-        flow = sp.csr_array((engine.flow.astype(int), np.nonzero(weights)), weights.shape)
+        flow = sp.csr_array((engine.sent.flow().astype(int), np.nonzero(weights)), weights.shape)
         assert (flow.sum(axis=0) - flow.sum(axis=1) == engine.charge - charge).all()
     assert reached >= {"near list overflowed", "slot vacated", "reversed entry"}
     assert tuning != "cramped" or "extras overflowed" in reached
@@ -240,7 +241,7 @@ def test_trajectory_ignores_threads_stops_and_restarts(tuning):
                         saved = {name: array.copy() for name, array in engine.save().items()}
                         engine = Engine(weights, np.full(120, 200), 100, 5, team, saved, options)
         assert epoch > 3
-        return engine.charge.tolist(), engine.flow.tolist(), engine.transfers
+        return engine.charge.tolist(), engine.sent.flow().tolist(), engine.transfers
 
     assert (
         final(1)
@@ -274,7 +275,7 @@ def test_an_epoch_goes_on_through_a_ground_state_that_is_hot():
         engine = Engine(weights, np.full(5, 1), 0, 1, Team(1))
         for _ in range(20):
             assert engine.advance(10**9, until_frozen)
-        flows.append(engine.flow.tolist())
+        flows.append(engine.sent.flow().tolist())
     assert flows[0] == flows[1]
 
 
@@ -284,7 +285,7 @@ def test_loading_ahead_in_a_large_network_changes_nothing():
         engine = Engine(weights, np.full(200, 40), 100, 1, Team(1), tuning=options)
         run_to(engine, 50_000)
         assert engine.state.clock[0]["beyond_cache"] == (options.neurons_in_cache == 0)
-        flows.append(engine.flow)
+        flows.append(engine.sent.flow())
     assert flows[0].sum() > 5000
     assert (flows[0] == flows[1]).all()
 
@@ -303,13 +304,36 @@ def test_whole_blocks_give_what_single_ticks_do(tuning):
         while not by_tick.advance(limit):
             limit += 1000
         assert by_tick.iterations == by_block.iterations
-        assert (by_tick.flow == by_block.flow).all()
+        assert (by_tick.sent.flow() == by_block.sent.flow()).all()
 
 
-def test_the_flow_is_widened_before_it_can_overflow():
-    engines = [Engine(fixed(TINY), np.full(5, 3), 0, 1, Team(1)) for _ in range(2)]
-    engines[1]._flow = engines[1]._flow.astype(np.uint8)
-    for engine in engines:
-        run_to(engine, 20_000)
-    assert engines[0].flow.max() > 255
-    assert (engines[0].flow == engines[1].flow).all()
+@pytest.mark.parametrize("rounding", [0, 1e-12], ids=["int32", "int64"])
+def test_tabling_the_candidates_in_pieces_changes_nothing(rounding):
+    weights, ends = fixed(random_weights(150, 0.4, 7) * (1 + rounding)), []
+    assert weights.synapses.weight.itemsize == (8 if rounding else 4)
+    options = Tuning(least_ticks=1, ticks_per_neuron=1, ticks_per_entry=0.05)
+    for room in (10**6, 0):
+        tuning = options._replace(whole_table_up_to=room)
+        with Team(2) as team:
+            engine = Engine(weights, np.full(150, 20), 5, 1, team, tuning=tuning)
+            first = engine._plans[0]
+            assert (first.candidates > 10 * len(first._table)) == (room == 0)
+            run_to(engine, 30_000)
+        ends.append((engine.iterations, engine.sent.flow().tolist()))
+    assert sum(ends[0][1]) > 2000
+    assert ends[0] == ends[1]
+
+
+def test_the_tally_carries_past_a_byte_and_survives_saving():
+    synapses, rng = fixed(random_weights(20, 0.5, 1)).synapses, np.random.default_rng(1)
+    entries = len(synapses.neighbour)
+    tally, expected = Tally(entries), np.zeros(entries, np.int64)
+    for count in [254, 1, 1, 254, 1, *rng.integers(5000, size=40)]:
+        sent = rng.geometric(1 if count < 255 else 0.1, count).clip(0, entries - 1)
+        expected += np.bincount(sent, minlength=entries)
+        tally.add(synapses, sent.astype(np.uint32))
+        saved, tally = tally.save(), Tally(entries)
+        tally.restore(saved)
+        tally.count_unused(unused := np.zeros(entries, np.uint8))
+        assert (tally.flow() == expected).all() and (unused == (expected == 0)).all()
+    assert saved["carried"].any() and unused.any()

@@ -18,7 +18,7 @@ from spikeflow.dynamics.repair import adopt
 from spikeflow.dynamics.schedule import Position, Tuning, schedule, ticks_per_epoch
 from spikeflow.dynamics.start import first_state, heat_of
 from spikeflow.dynamics.state import BLOCK, UP, pair_type
-from spikeflow.dynamics.tally import tally
+from spikeflow.dynamics.tally import Tally
 from spikeflow.kernel.memory import Arena
 from spikeflow.kernel.random import stream_keys
 from spikeflow.kernel.threads import Team
@@ -45,10 +45,13 @@ class Engine:
         most_ticks = ticks_per_epoch(fixed, tuning, neurons)
         slots = int(tuning.extras_per_entry * entries)
         arena = Arena()
-        self._table = arena.zeros(entries, pair_type(synapses.weight.dtype))
-        self._plans = [Plan(fixed, tuning.near_groups, slots, most_ticks, arena) for _ in range(2)]
+        room = entries if entries <= tuning.whole_table_up_to else 0
+        table = arena.zeros(room, pair_type(synapses.weight.dtype))
+        self._plans = [
+            Plan(fixed, tuning.near_groups, slots, most_ticks, arena, table) for _ in range(2)
+        ]
         self._logs = [arena.zeros(most_ticks, np.uint32) for _ in range(2)]
-        self._untallied = self._logs[0][:0]
+        self._sent, self._untallied = Tally(entries), self._logs[0][:0]
         self._in_epoch = False
         self._plan_next: Callable[[], None] = lambda: None
         self._heat = heat_of(fixed, beta)
@@ -60,7 +63,7 @@ class Engine:
         if saved:
             self._restore(saved)
         else:
-            self._flow, self._trend = np.zeros(entries, np.uint32), np.zeros(neurons, TREND)
+            self._trend = np.zeros(neurons, TREND)
             self._trend["charge"] = self._charge
             self._at = Position(awake=neurons)
             self._planner(0, begins=0, candidates=entries)()
@@ -76,10 +79,10 @@ class Engine:
         return self._at.transfers
 
     @property
-    def flow(self) -> np.ndarray:
+    def sent(self) -> Tally:
         """Units sent so far along each entry."""
         self._tally()
-        return self._flow
+        return self._sent
 
     @property
     def iterations(self) -> int:
@@ -134,7 +137,7 @@ class Engine:
         """All that is needed to go on from here. Call it between epochs."""
         return {
             "charge": self.charge,
-            "flow": self.flow,
+            **self.sent.save(),
             "floor": self.state.floor,
             "trend": self._trend,
             "forecast": self._plans[self._at.epoch % 2].forecast,
@@ -145,16 +148,17 @@ class Engine:
     def release(self) -> None:
         """Free the working memory. The engine cannot go on."""
         del self.state, self._charge, self._plans, self._plan_next
-        del self._table, self._logs, self._untallied
+        del self._logs, self._untallied
 
     def _restore(self, saved: dict[str, np.ndarray]) -> None:
         self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})
-        self._flow, self._trend = saved["flow"], saved["trend"].astype(TREND)
+        self._sent.restore(saved)
+        self._trend = saved["trend"].astype(TREND)
         self._clock["iterations"], self.state.floor[:] = at.iterations, saved["floor"]
         self._plans[1 - at.epoch % 2].lists.window[:] = saved["window"]
         plan = self._plans[at.epoch % 2]
         plan.forecast[:] = saved["forecast"]
-        plan.draw(self._table, self._heat, at.duration, self._seed, at.epoch)
+        plan.draw(self._heat, at.duration, self._seed, at.epoch)
 
     def _begin_epoch(self, plan: Plan) -> None:
         at, clock = self._at, self._clock
@@ -176,7 +180,7 @@ class Engine:
         return status
 
     def _tally(self) -> None:
-        self._flow = tally(self._synapses, self._untallied, self._flow, self._at.transfers)
+        self._sent.add(self._synapses, self._untallied)
         self._untallied = self._untallied[:0]
 
     def _planner(self, epoch: int, begins: float, candidates: int) -> Callable[[], None]:
@@ -194,7 +198,7 @@ class Engine:
             nonlocal is_made
             if not is_made:
                 at.awake = make_forecast(seen, outlook, self._trend, plan.forecast)
-                plan.draw(self._table, self._heat, at.duration, self._seed, epoch)
+                plan.draw(self._heat, at.duration, self._seed, epoch)
                 is_made = True
 
         return make_plan

@@ -4,6 +4,7 @@ below 1%. By the first alone, a hot chain or one on a plateau would be frozen wh
 import math
 from typing import Any
 
+import numpy as np
 from numba import int64
 
 from spikeflow.basics.parameters import checked_values
@@ -29,7 +30,7 @@ def is_frozen(weights: Any, charge: Any, beta: float, *, threads: int | None = N
     weights = checked(weights, "weights", weighted=True, threads=threads)
     charge = initial_charge(charge, charge_sd=0, neurons=weights.shape[0], seed=0)
     fixed, arena = to_fixed_point(weights, int(charge.sum())), Arena()
-    no_plan = Plan(fixed, near_groups=0, slots=0, most_ticks=0, arena=arena)
+    no_plan = Plan(fixed, near_groups=0, slots=0, most_ticks=0, arena=arena, table=np.empty(0))
     state = first_state(fixed, charge, heat_of(fixed, beta), no_plan.lists, 0, arena, threads)
     return has_frozen(fixed.synapses, state)
 

@@ -34,4 +34,4 @@ class History:
         """Note the engine's state."""
         now = (iterations, engine.transfers, engine.energy, np.count_nonzero(engine.charge))
         self.records = np.append(self.records, np.array(now, SNAPSHOT))
-        self.first_used += engine.flow == 0
+        engine.sent.count_unused(self.first_used)

@@ -1,6 +1,7 @@
 """Prepare an epoch from a forecast. Nothing here reads the state, so it runs beside the chain."""
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from spikeflow.dynamics.state import (
     window_type,
 )
 from spikeflow.dynamics.synapses import Synapses, in_row, prefetch_row, row, vectors_of_row
+from spikeflow.graph.csr import row_starts
 from spikeflow.kernel.instructions import prefetch
 from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.memory import Arena
@@ -50,38 +52,69 @@ class Lists(NamedTuple):
 
 
 class Plan:
-    """Near lists for the forecast windows, and ticks drawn among the forecast candidates."""
+    """Near lists for the forecast windows, and ticks drawn among the forecast candidates.
+
+    Ticks are drawn from a table of the candidates. Early in a run nearly every pair is one, and
+    the table would be a third of all memory. So a large network's plans get no `table`. They use
+    the memory of the waits and allowances, which are drawn last, and fill it piece by piece.
+    """
 
     def __init__(
-        self, fixed: FixedPoint, near_groups: int, slots: int, most_ticks: int, arena: Arena
+        self,
+        fixed: FixedPoint,
+        near_groups: int,
+        slots: int,
+        most_ticks: int,
+        arena: Arena,
+        table: np.ndarray,
     ) -> None:
         self._fixed = fixed
         neurons, integer = len(fixed.number), fixed.synapses.weight.dtype
         self.forecast = arena.zeros(neurons, forecast_type(integer))
+        # A pair takes the room of two waits and two allowances. A piece holds at least a row.
+        pairs = arena.zeros(max(most_ticks + QUEUE + 1, 2 * neurons) // 2, pair_type(integer))
+        allowance = pairs.view(integer)[: most_ticks + QUEUE]
         self.lists = Lists(
             window=arena.zeros(neurons, window_type(integer)),
             outgoing=arena.zeros(neurons, OUTGOING),
             near=arena.zeros((neurons, near_groups), group_type(integer)),
             pair=arena.zeros(slots + most_ticks + QUEUE, pair_type(integer)),
-            wait=arena.zeros(most_ticks, np.float32),
-            allowance=arena.zeros(most_ticks + QUEUE, integer),
+            wait=pairs.view(np.float32)[allowance.nbytes // 4 :][:most_ticks],
+            allowance=allowance,
         )
+        self._table = table if len(table) else pairs
         self._ticks = self.lists.pair[slots:-QUEUE]  # the sieve looks past the last one
         self.ticks = self._ticks[:0]  # independent uniform draws among the candidates
         self.candidates = 0
 
-    def draw(self, table: np.ndarray, heat: Heat, duration: float, seed: int, epoch: int) -> None:
+    def draw(self, heat: Heat, duration: float, seed: int, epoch: int) -> None:
         """Complete the plan from `forecast`, with `duration` ticks per candidate if they fit."""
-        synapses, forecast = self._fixed.synapses, self.forecast
+        synapses, forecast, table = self._fixed.synapses, self.forecast, self._table
         awake = np.flatnonzero(forecast["down_floor"] != self._fixed.never).astype(np.uint32)
         scratch = np.empty(max(len(forecast) + WIDTH, _BATCH + _AHEAD), np.uint32)
         self.candidates = _list(synapses, forecast, awake, heat.reach, self.lists, table, scratch)
-        count = math.ceil(duration * self.candidates)
-        self.ticks = self._ticks[:count]
+        self.ticks = self._ticks[: math.ceil(duration * self.candidates)]
         tick_key, wait_key, heat_key = stream_keys(seed, PLANNED_TICKS, epoch, count=3)
-        _draw_ticks(table[: self.candidates], tick_key, scratch, self.ticks)
+        for before, piece in self._pieces(awake, heat.reach, scratch):
+            _draw_ticks(piece, before, self.candidates, tick_key, scratch, self.ticks)
         _draw_waits(wait_key, self.lists.wait[: len(self.ticks)])
         _draw_allowances(heat_key, heat, self.lists.allowance[: len(self.ticks)])
+
+    def _pieces(
+        self, awake: np.ndarray, reach: int, scratch: np.ndarray
+    ) -> Iterator[tuple[int, np.ndarray]]:
+        """Each piece of the table, after the number of candidates before it."""
+        synapses, table = self._fixed.synapses, self._table
+        if self.candidates <= len(table):
+            yield 0, table[: self.candidates]
+            return
+        starts, first = row_starts(self.lists.outgoing["planned"][awake]).astype(np.int64), 0
+        while first < len(awake):
+            last = int(starts.searchsorted(starts[first] + len(table), "right")) - 1
+            if first:  # `_list` has left the first piece in the table
+                _fill_table(synapses, self.forecast, awake[first:last], reach, table, scratch)
+            yield int(starts[first]), table[: starts[last] - starts[first]]
+            first = last
 
 
 @kernel
@@ -115,6 +148,21 @@ def _list(
     return listed
 
 
+@kernel
+def _fill_table(
+    synapses: Synapses,
+    forecast: np.ndarray,
+    sources: np.ndarray,
+    reach: int,
+    table: np.ndarray,
+    scratch: np.ndarray,
+) -> None:
+    listed = 0
+    for index, u in enumerate(sources):
+        prefetch_row(synapses, sources[min(index + 1, len(sources) - 1)])
+        listed += _list_candidates(synapses, forecast, u, reach, table[listed:], scratch)
+
+
 @step
 def _list_candidates(
     synapses: Synapses,
@@ -124,12 +172,13 @@ def _list_candidates(
     table: np.ndarray,
     scratch: np.ndarray,
 ) -> int:
+    """Count u's candidates, and put as many as fit into the table."""
     found, down = uint64(0), forecast[u].down_floor
     for first in vectors_of_row(synapses, u):
         ups = gather(forecast["up_floor"], synapses.neighbour, first)
         listing = is_candidate(down, ups, take(synapses.weight, first), reach)
         found = collect(scratch, found, first, listing & in_row(synapses, u, first))
-    for index in range(found):
+    for index in range(min(found, uint64(len(table)))):
         pair, k = table[index], scratch[index]
         pair.source, pair.target, pair.entry = u, synapses.neighbour[k], k
         pair.weight = synapses.weight[k]
@@ -151,13 +200,18 @@ def _list_near(
 
 
 @kernel
-def _draw_ticks(table: np.ndarray, key: int, drawn: np.ndarray, ticks: np.ndarray) -> None:
+def _draw_ticks(
+    piece: np.ndarray, before: int, candidates: int, key: int, drawn: np.ndarray, ticks: np.ndarray
+) -> None:
+    """Fill in the ticks that fall on this piece of the table."""
+    size = uint64(len(piece))
     for first in range(0, len(ticks), _BATCH):
-        for i in range(_BATCH + _AHEAD):
-            drawn[i] = below(key, first + i, len(table))
+        for i in range(_BATCH + _AHEAD):  # a draw before the piece wraps round, to beyond it
+            drawn[i] = min(below(key, first + i, candidates) - uint64(before), size)
         for i in range(uint64(min(_BATCH, len(ticks) - first))):
-            prefetch(table, drawn[i + uint64(_AHEAD)])
-            ticks[uint64(first) + i] = table[drawn[i]]
+            prefetch(piece, drawn[i + uint64(_AHEAD)])
+            if drawn[i] < size:
+                ticks[uint64(first) + i] = piece[drawn[i]]
 
 
 @kernel

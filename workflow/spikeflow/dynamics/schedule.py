@@ -23,6 +23,7 @@ class Tuning(NamedTuple):
     gap: float = 1.6
     sink: float = 10
     neurons_in_cache: int = 120_000  # with more awake, more is loaded ahead
+    whole_table_up_to: int = 20_000_000  # entries; with more, candidates are tabled in pieces
     blind_epochs: int = 2  # at the start, when there is no history, every pair is a candidate
 
 

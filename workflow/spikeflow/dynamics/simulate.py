@@ -79,6 +79,7 @@ def simulate(
         history.records, history.first_used = saved["snapshots"], saved["first_used"]
     with Team(threads) as team, Progress("simulate", "iterations", show=progress) as bar:
         engine = Engine(fixed, initial, beta, seed, team, saved)
+        del saved
 
         def state() -> dict[str, np.ndarray]:
             return {**engine.save(), "snapshots": history.records, "first_used": history.first_used}
@@ -89,10 +90,10 @@ def simulate(
             bar.show(engine.iterations, None if iterations == "frozen" else int(iterations))
 
         reason = run_to_end(engine, iterations, history, between_epochs)
-    final, flow = engine.charge.astype(np.int64), engine.flow
+    final, sent = engine.charge.astype(np.int64), engine.sent
     engine.release()
-    flow = flow.astype(np.int64)
-    return Run(final, matrix_of(fixed.rows(), flow), reason, history.records, history.first_used)
+    flow = matrix_of(fixed.rows(), sent.flow())
+    return Run(final, flow, reason, history.records, history.first_used)
 
 
 def run_to_end(
