@@ -13,7 +13,9 @@ from scipy import optimize, special, stats
 import spikeflow as sf
 from conftest import matrix_of, random_weights
 from spikeflow.graph.csr import rows_of, sources_of
-from spikeflow.graph.random_graphs import rewirings, thinned, uniform_graph
+from spikeflow.graph.pairs import keys_of
+from spikeflow.graph.random_graphs import thinned, uniform_graph
+from spikeflow.graph.rewiring import _propose, rewirings
 
 GRAPH = nx.disjoint_union(
     nx.powerlaw_cluster_graph(400, 4, 0.5, seed=1), nx.gnm_random_graph(60, 70, seed=1)
@@ -61,7 +63,7 @@ REPEATS = {
     "flow graph": lambda: sf.flow_graph(
         sf.simulate(sf.generate(5, -10, geometry="cube", density=0.4).weights), 500
     ),
-    "copies": lambda: sp.block_diag([random_weights(60, 0.2, 1)] * 7),
+    "copies": lambda: sp.block_diag([sp.coo_array(random_weights(60, 0.2, 1))] * 7),
     "torus": lambda: matrix_of(nx.convert_node_labels_to_integers(nx.grid_2d_graph(20, 20, True))),
     "star": lambda: matrix_of(nx.star_graph(400)),
     "small star": lambda: matrix_of(nx.star_graph(50)),
@@ -289,6 +291,21 @@ def test_nulls_are_uniform_over_their_graphs():
     ):
         seen = Counter(edges(draw()) for _ in range(2000))
         assert set(seen) == possible and stats.chisquare(list(seen.values())).pvalue > 1e-4
+
+
+@pytest.mark.parametrize("density", [0.02, 0.3, 0.9])
+def test_rewiring_makes_the_switches_that_a_set_of_all_edges_allows(density):
+    graph = upper(nx.gnp_random_graph(150, density, seed=1))
+    keys, rng = keys_of(graph).view(np.uint64), np.random.default_rng(1)
+    present, proposed = set(keys.tolist()), np.zeros_like(keys)
+    for _ in range(10):
+        _propose(keys, rng.integers(2**63), proposed)
+        for first in range(0, len(keys) - 1, 2):
+            old, new = keys[first : first + 2], proposed[first : first + 2]
+            if new.all() and present.isdisjoint(new.tolist()):
+                present.symmetric_difference_update([*old.tolist(), *new.tolist()])
+                old[:] = new
+    assert keys_of(next(rewirings(graph, np.random.default_rng(1)))).tolist() == sorted(present)
 
 
 def test_rewiring_keeps_degrees_and_forgets_the_rest():

@@ -10,6 +10,10 @@ from hypothesis import strategies as st
 
 import spikeflow as sf
 from conftest import matrix_of
+from spikeflow.graph.csr import rows_of
+from spikeflow.measures.diameter import dominating, eccentricity_bounds
+from spikeflow.measures.listed_triangles import listed_triangles
+from spikeflow.measures.packed_triangles import packed_triangles, words_in_rows
 
 
 @st.composite
@@ -51,6 +55,9 @@ def check_clustering(graph):
     np.testing.assert_allclose(
         sf.clustering(matrix, threads=3), [nx.clustering(graph, u) for u in range(len(graph))]
     )
+    rows, expected = rows_of(matrix), [nx.triangles(graph, u) for u in range(len(graph))]
+    assert listed_triangles(rows, 2).tolist() == expected
+    assert packed_triangles(rows, words_in_rows(rows, 2), 2).tolist() == expected
     with_self = matrix.toarray() + np.eye(len(graph))
     closed = [
         with_self[np.ix_(row > 0, row > 0)].mean() if row.sum() > 2 else np.nan for row in with_self
@@ -83,6 +90,11 @@ def with_tail(graph):
 
 LARGE = {
     "long path": lambda: shuffled(nx.path_graph(1300)),
+    # Thin graphs are swept. In these, paths turn round, and a batch spans several components.
+    "ring with chords": lambda: shuffled(nx.newman_watts_strogatz_graph(1500, 2, 0.004, seed=1)),
+    "threads and a knot": lambda: nx.disjoint_union_all(
+        [nx.path_graph(300), nx.cycle_graph(401), nx.ladder_graph(250), nx.complete_graph(30)]
+    ),
     "lattice": lambda: shuffled(nx.grid_2d_graph(40, 30)),
     "hubs": lambda: nx.barabasi_albert_graph(1500, 4, seed=1),
     "many components": lambda: nx.fast_gnp_random_graph(1800, 1.1 / 1800, seed=1),
@@ -106,6 +118,16 @@ def test_graphs_of_several_batches(name):
     assert sf.triangles(matrix, threads=3).count.tolist() == [
         n for _, n in sorted(nx.triangles(graph).items())
     ]
+
+
+@pytest.mark.parametrize("name", ["long path", "ring with chords", "lattice", "many components"])
+def test_sweeping_gives_what_searching_does(name, monkeypatch):
+    matrix, found = matrix_of(LARGE[name]()), []
+    for depth in (-1, 10**9):
+        monkeypatch.setattr("spikeflow.measures.sweeps._THIN", depth)
+        paths = sf.path_lengths(matrix, threads=2)
+        found.append((paths.counts.tolist(), paths.eccentricity.tolist(), paths.diameter_pair))
+    assert found[0] == found[1]
 
 
 @pytest.mark.parametrize("alpha", [-2.5, -3.5])
@@ -146,6 +168,7 @@ def test_sampled_intervals_cover_and_bounds_hold(graph):
     for sample in samples:
         assert not sample.exact and sample.unreachable == truth.unreachable
         assert sample.diameter_bounds[0] <= truth.diameter <= sample.diameter_bounds[1]
+        assert sample.diameter_bounds[1] - sample.diameter_bounds[0] <= 1
         assert sample.diameter in (None, truth.diameter)
     assert sf.path_lengths(matrix, precision=0.007, seed=0, threads=3).average == samples[0].average
     assert sf.path_lengths(matrix, precision=1e-9).counts.tolist() == truth.counts.tolist()
@@ -164,3 +187,38 @@ def test_a_sample_keeps_to_its_budget_and_says_how_far_it_got(monkeypatch):
     monkeypatch.setattr("spikeflow.measures.paths._SAMPLE_BUDGET", 0)
     assert sf.path_lengths(matrix, precision=1e-4).sources == 1024
     assert sf.path_lengths(matrix).average == pytest.approx(truth)
+
+
+@given(graphs(), st.randoms())
+def test_eccentricity_bounds_and_dominating_sets(graph, random):
+    rows, distance = rows_of(matrix_of(graph)), dict(nx.shortest_path_length(graph))
+    chosen = random.sample(list(graph), len(graph) // 4)
+    known = np.array([max(distance[u].values()) if u in chosen else -1 for u in graph], np.int32)
+    expected = [
+        min((known[s] + distance[s][u] for s in chosen if u in distance[s]), default=99)
+        for u in graph
+    ]
+    assert eccentricity_bounds(rows, known, np.full(len(graph), 99)).tolist() == expected
+    sources = dominating(rows, np.array(chosen, np.uint32), len(graph)).tolist()
+    assert len(set(sources)) == len(sources) <= len(chosen)
+    assert set(chosen) <= {*sources, *nx.node_boundary(graph, sources)}
+
+
+def test_a_sample_bounds_the_diameter_to_within_one_if_it_can_afford_to(monkeypatch):
+    matrix = matrix_of(nx.random_regular_graph(4, 9000, seed=1))
+    truth, options = sf.path_lengths(matrix), {"precision": 0.01}
+    one, other = (sf.path_lengths(matrix, **options, threads=n) for n in (1, 3))
+    low, high = one.diameter_bounds
+    assert (
+        low <= truth.diameter <= high <= low + 1 and truth.eccentricity[one.diameter_pair[0]] == low
+    )
+    assert one.eccentricity.tolist() == other.eccentricity.tolist()
+    searched = one.eccentricity >= 0
+    assert 1100 < searched.sum() < 4500 and one.sources == 1024
+    assert (one.eccentricity == truth.eccentricity)[searched].all()
+
+    unbounded = sf.path_lengths(matrix, **options, bound_diameter=False)
+    assert unbounded.diameter_bounds is None and unbounded.average == one.average
+    monkeypatch.setattr("spikeflow.measures.paths._SAMPLE_BUDGET", 0)
+    poor = sf.path_lengths(matrix, **options)
+    assert (poor.eccentricity >= 0).sum() <= 1026 and poor.diameter_bounds[1] > high

@@ -13,7 +13,7 @@ from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import COMMUNITY_ORDER
 from spikeflow.graph.csr import Matrix, Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import Mirror, mirror_of
-from spikeflow.graph.random_graphs import rewirings
+from spikeflow.graph.rewiring import rewirings
 from spikeflow.kernel.random import generator, stream_keys
 
 # A large graph gets fewer starts and nulls. Its modularity also varies less between them.

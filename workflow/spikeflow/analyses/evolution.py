@@ -59,7 +59,7 @@ def evolution(run: Run, *, seed: int = 1, threads: int | None = None) -> pa.Tabl
         is_used = first_used <= index
         if (used := int(is_used.sum())) != measures.get("synapses_used"):
             graph = matrix_of(Mirror(select(mirror.upper, is_used, threads), threads).rows())
-            measures = path_columns(affordable_paths(graph, seed, threads))
+            measures = path_columns(affordable_paths(graph, seed, threads, bound_diameter=True))
             measures |= clustering_columns(triangles(graph, threads=threads))
             measures |= {"synapses_used": used, "used_share": used / synapses}
         rows.append(

@@ -11,7 +11,7 @@ from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import RICH_CLUB_NULLS
 from spikeflow.graph.csr import Matrix, Rows, checked, rows_of
 from spikeflow.graph.mirror import mirror_of
-from spikeflow.graph.random_graphs import rewirings
+from spikeflow.graph.rewiring import rewirings
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import parallel_map
 

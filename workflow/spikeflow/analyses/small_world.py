@@ -11,7 +11,8 @@ from spikeflow.basics.arrow import BOOL, FLOAT, INT, TEXT, columns, table_of
 from spikeflow.basics.streams import NULL_GRAPHS
 from spikeflow.graph.csr import Matrix, Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import Mirror, mirror_of
-from spikeflow.graph.random_graphs import rewirings, thinned, uniform_graph
+from spikeflow.graph.random_graphs import thinned, uniform_graph
+from spikeflow.graph.rewiring import rewirings
 from spikeflow.kernel.random import generator
 from spikeflow.measures.triangles import triangles
 from spikeflow.network.result import Network

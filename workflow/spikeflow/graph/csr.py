@@ -37,6 +37,12 @@ def entries(start: np.ndarray, u: int) -> range:
     return range(uint64(start[u]), uint64(start[u + 1]))
 
 
+@step
+def rank(start: np.ndarray, u: int) -> int:
+    """A key that orders the rows by length, and then by number."""
+    return uint64(start[uint64(u) + uint64(1)] - start[u]) << uint64(32) | uint64(u)
+
+
 def rows_of(matrix: sp.csr_array) -> Rows:
     """View a checked matrix as `Rows`."""
     start, neighbour = (
@@ -81,7 +87,7 @@ def checked(
     anything. Weights that differ from their mirror images only by rounding become the mean of both.
     """
     csr = _square_csr(matrix, name)
-    blocks = np.array_split(csr.data, 1 + csr.nnz // _VALUES_PER_TASK)
+    blocks = [csr.data[k : k + _VALUES_PER_TASK] for k in range(0, csr.nnz, _VALUES_PER_TASK)]
     scans = parallel_map(
         lambda block: (np.isfinite(block).all(), weighted or (block != 0).all()), blocks, threads
     )
@@ -105,7 +111,10 @@ def checked(
         raise ValueError(f"{name} must be finite, but holds NaN or infinity off its diagonal")
     if symmetric and imbalance % 2**64:
         values = _mean_of_halves(csr, name)
-    return matrix_of(rows, values if weighted else csr.data)
+    # It is not the user's object, and making another would take as long as checking a small graph.
+    csr.indptr, csr.indices = rows.start.view(np.int32), rows.neighbour.view(np.int32)
+    csr.data = values if weighted else csr.data
+    return csr
 
 
 def _square_csr(matrix: Any, name: str) -> sp.csr_array:
@@ -165,15 +174,14 @@ def _survey(
     is 0 for a symmetric matrix, and for another with probability 2^-64."""
     outside = unsorted = loops = 0
     imbalance = uint64(0)
-    for row in range(first, last):
-        u = uint64(row)
-        for k in range(uint64(start[u]) + uint64(1), uint64(start[row + 1])):
-            unsorted += neighbour[k] <= neighbour[k - uint64(1)]
-        for k in entries(start, row):
+    for u in range(uint64(first), uint64(last)):
+        least = uint64(0)
+        for k in entries(start, u):
             v = uint64(neighbour[k])
+            unsorted += v < least
             outside += v >= uint64(len(start) - 1)
             loops += v == u
-            digest = bits(min(u, v) << uint64(32) | max(u, v), 1)
+            digest, least = bits(min(u, v) << uint64(32) | max(u, v), 1), v + uint64(1)
             if len(values):
                 digest = bits(digest ^ (values[k] if values[k] << uint64(1) else uint64(0)), 1)
             imbalance += digest if u < v else uint64(0) - digest

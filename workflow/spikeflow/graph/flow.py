@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.graph.csr import Rows, checked, matrix_of, rows_of
 from spikeflow.graph.mirror import mirror_of, select
-from spikeflow.graph.threshold import edges_to_keep, greatest_flows, kept_flow
+from spikeflow.graph.threshold import edges_to_keep, greatest_flows, large_flows
 
 
 def flow_graph(
@@ -34,13 +34,11 @@ def flow_graph(
         stored 0 is no edge, the values are then True.
     """
     threshold, keep, seed = checked_values(threshold=threshold, keep=keep, seed=seed)
-    rows, directions = rows_of(run.flow), [run.flow.data]
-    if not directed:
-        rows, directions = _both_directions(run.flow, threads)
+    rows, flow = (rows_of(run.flow), run.flow.data) if directed else _two_way(run.flow, threads)
     if keep is None:
-        kept, flow = kept_flow(threshold, *directions)
-        return matrix_of(select(rows, kept, threads), flow if threshold else None)
-    flow, edges = sum(directions[1:], directions[0]), edges_to_keep(keep, run.flow.shape[0])
+        kept = large_flows(flow, threshold)
+        return matrix_of(select(rows, kept, threads), flow[kept] if threshold else None)
+    edges = edges_to_keep(keep, run.flow.shape[0])
     if directed:
         kept = greatest_flows(flow, 2 * edges, seed)
     else:
@@ -49,13 +47,13 @@ def flow_graph(
     return matrix_of(select(rows, kept, threads), flow[kept])
 
 
-def _both_directions(flow: sp.csr_array, threads: int | None) -> tuple[Rows, list[np.ndarray]]:
-    """Symmetric rows, and values that add up to each entry's flow."""
+def _two_way(flow: sp.csr_array, threads: int | None) -> tuple[Rows, np.ndarray]:
+    """Symmetric rows, and each entry's flow in both directions together."""
     try:
         checked(matrix_of(rows_of(flow)), "flow", threads=threads)
     except ValueError:  # the user has dropped the stored zeros
         total = sp.csr_array(flow + flow.T)
-        return rows_of(total), [total.data]
+        return rows_of(total), total.data
     mirror = mirror_of(rows_of(flow), threads)
     forward, backward = mirror.gather(flow.data)
-    return rows_of(flow), [flow.data, mirror.spread(backward, forward)]
+    return rows_of(flow), mirror.spread(forward + backward)

@@ -66,7 +66,10 @@ def select(rows: Rows, keep: np.ndarray, threads: int | None = None) -> Rows:
     """The entries where `keep` is true."""
     lengths = np.empty(len(rows.start) - 1, np.uint32)
     map_rows(_count_kept, rows.start, keep, lengths, threads=threads)
-    return Rows(row_starts(lengths), rows.neighbour[keep])
+    start = row_starts(lengths)
+    kept = Rows(start, np.empty(start[-1], np.uint32))
+    map_rows(_copy_kept, *rows, keep, kept, threads=threads)
+    return kept
 
 
 def mirror_of(rows: Rows, threads: int | None = None) -> Mirror:
@@ -94,6 +97,17 @@ def _count_kept(
         for k in entries(start, u):
             kept += keep[k]
         lengths[u] = kept
+
+
+@kernel
+def _copy_kept(
+    first: int, last: int, start: np.ndarray, neighbour: np.ndarray, keep: np.ndarray, kept: Rows
+) -> None:
+    """NumPy's indexing would branch on each entry."""
+    k, place = uint64(start[first]), uint64(kept.start[first])
+    while place < kept.start[last]:
+        kept.neighbour[place] = neighbour[k]
+        k, place = k + uint64(1), place + uint64(keep[k])
 
 
 @kernel

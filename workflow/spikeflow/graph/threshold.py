@@ -5,11 +5,9 @@ import numpy as np
 from spikeflow.basics.streams import FLOW_TIES
 
 
-def kept_flow(threshold: float, *directions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which synapses carried at least θ units in these directions together, and their flow."""
-    flow = sum(directions[1:], directions[0])
-    keep = flow >= threshold
-    return keep, flow[keep]
+def large_flows(flow: np.ndarray, threshold: float) -> np.ndarray:
+    """Which synapses carried at least θ units."""
+    return flow >= threshold
 
 
 def edges_to_keep(share: float, nodes: int) -> int:

@@ -7,7 +7,7 @@ and Ctrl-C is answered between tasks.
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
 
@@ -82,6 +82,8 @@ def parallel_map[Item, Result](
 
 def row_blocks(start: np.ndarray, blocks: int) -> list[tuple[int, int]]:
     """Cut the rows of a sparse matrix into at most `blocks` ranges with about as many entries."""
+    if blocks == 1:
+        return [(0, len(start) - 1)]
     entries = int(start[-1])
     cuts = start.searchsorted(np.array([entries * k // blocks for k in range(blocks)], start.dtype))
     return list(pairwise(sorted({*cuts.tolist(), len(start) - 1})))
@@ -96,3 +98,25 @@ def map_rows[Result](
     return parallel_map(
         lambda rows: rows_kernel(*rows, start, *arguments), row_blocks(start, blocks), threads
     )
+
+
+def sum_over_rows(
+    rows_kernel: Callable[..., None],
+    start: np.ndarray,
+    *arguments: Any,
+    room: Callable[[], tuple[np.ndarray, ...]],
+    threads: int | None,
+) -> np.ndarray:
+    """Like `map_rows`, for a kernel that adds to a count for every row, and needs working arrays.
+
+    Each thread has its own counts and `room()`, which are the kernel's last arguments.
+    """
+    own: dict[int, tuple[np.ndarray, ...]] = {}
+
+    def add(rows: tuple[int, int]) -> None:
+        if (thread := threading.get_ident()) not in own:
+            own[thread] = np.zeros(len(start) - 1, np.int64), *room()
+        rows_kernel(*rows, start, *arguments, *own[thread])
+
+    parallel_map(add, row_blocks(start, 1 + (int(start[-1]) >> 16)), threads)
+    return reduce(np.add, (arrays[0] for arrays in own.values()))

@@ -55,7 +55,9 @@ def take(_: Any, array: Any, first: Any) -> Any:
 
 
 @intrinsic
-def _put(_: Any, array: Any, first: Any, vector: Any) -> Any:
+def put(_: Any, array: Any, first: Any, vector: Any) -> Any:
+    """`array[first : first + WIDTH] = vector`."""
+
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = _address(context, builder, signature, values, values[2].type)
         builder.store(values[2], address, align=1)
@@ -131,7 +133,7 @@ def collect(places: np.ndarray, found: int, first: int, mask: int) -> int:
 
     `places` needs room for WIDTH more.
     """
-    _put(places, found, take(_SET_BITS, WIDTH * mask) + first)
+    put(places, found, take(_SET_BITS, WIDTH * mask) + first)
     return found + uint64(popcount(uint64(mask)))
 
 

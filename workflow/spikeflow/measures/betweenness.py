@@ -2,6 +2,7 @@
 
 Sixteen sources are searched at once, one in each element of a SIMD vector. A node is visited once
 for each distance at which some of them find it. The sources lie close together, so those are few.
+Along a thread of nodes they are not, and there the sources are taken one at a time.
 """
 
 from typing import NamedTuple
@@ -34,6 +35,7 @@ _TASKS_HELD_PER_THREAD = 16
 # Path counts double with each level of a lattice. Near the largest float a whole level is scaled
 # down, exactly, by a power of 2.
 _MANY_PATHS, _SHRINK = 2.0**960, 2.0**-32
+_VISITS_WORTH_SHARING = 11  # for each node; with more, single searches are faster
 
 
 class _Search(NamedTuple):
@@ -52,6 +54,7 @@ class _Search(NamedTuple):
     visit_mask: np.ndarray
     level_start: np.ndarray
     level_scale: np.ndarray
+    single: tuple[np.ndarray, np.ndarray]  # `paths` and `onward` of a single source
 
 
 def betweenness(graph: Matrix, *, threads: int | None = None) -> np.ndarray:
@@ -113,13 +116,18 @@ def _new_search(nodes: int) -> _Search:
     seen, arriving = np.zeros((2, nodes), np.uint32)
     visit_node, visit_mask = np.empty((2, WIDTH * nodes + 1), np.uint32)
     levels = np.empty(nodes + 2, np.uint64), np.empty(nodes + 2)
-    return _Search(paths, onward, staged, seen, arriving, visit_node, visit_mask, *levels)
+    single = np.empty(nodes), np.empty(nodes)
+    return _Search(paths, onward, staged, seen, arriving, visit_node, visit_mask, *levels, single)
 
 
 @kernel
 def _add_dependencies(rows: Rows, sources: np.ndarray, search: _Search, result: np.ndarray) -> None:
-    for first in range(0, len(sources), WIDTH):
-        count = min(WIDTH, len(sources) - first)
+    first, singly = 0, False
+    while first < len(sources):
+        if singly and _add_one_source(rows, sources[first], search, result):
+            first += 1
+            continue
+        count, reached = min(WIDTH, len(sources) - first), 0
         for lane in range(count):
             search.visit_node[lane] = sources[first + lane]
             search.arriving[sources[first + lane]] = 1 << lane
@@ -128,9 +136,39 @@ def _add_dependencies(rows: Rows, sources: np.ndarray, search: _Search, result: 
         for visit in range(search.level_start[levels]):
             u = search.visit_node[visit]
             if search.seen[u]:
-                search.seen[u] = 0
+                search.seen[u], reached = 0, reached + 1
                 store(search.paths, u, filled(0.0))
                 store(search.onward, u, filled(0.0))
+        first += count
+        singly = search.level_start[levels] > _VISITS_WORTH_SHARING * reached
+
+
+@step
+def _add_one_source(rows: Rows, source: int, search: _Search, result: np.ndarray) -> bool:
+    """Brandes' algorithm as it stands. It gives up, and adds nothing, if the paths are too many."""
+    queue, level, (paths, onward) = search.visit_node, search.seen, search.single
+    queue[0], level[source], paths[source] = source, 1, 1.0
+    head, tail, most = uint64(0), uint64(1), 0.0
+    while head < tail:
+        u, head = queue[head], head + uint64(1)
+        farther, most = level[u] + uint64(1), max(most, paths[u])
+        for k in entries(rows.start, u):
+            v = rows.neighbour[k]
+            if not level[v]:
+                queue[tail], level[v], paths[v] = v, farther, paths[u]
+                tail += uint64(1)
+            elif level[v] == farther:
+                paths[v] += paths[u]
+    for visit in range(len(queue[:tail]) - 1 if most < _MANY_PATHS else 0, 0, -1):
+        u, beyond = queue[uint64(visit)], 0.0
+        for k in entries(rows.start, u):
+            v = rows.neighbour[k]
+            beyond += onward[v] if level[v] > level[u] else 0.0
+        result[u] += paths[u] * beyond
+        onward[u] = beyond + 1 / paths[u]
+    for u in queue[:tail]:
+        level[u] = 0
+    return most < _MANY_PATHS
 
 
 @step

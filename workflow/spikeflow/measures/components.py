@@ -44,11 +44,19 @@ def find_components(*directions: Rows, patch: int | None = None) -> Components:
     return Components(label, order, row_starts(np.bincount(label)))
 
 
+def reached_from(rows: Rows, sources: np.ndarray) -> np.ndarray:
+    """The nodes of the sources' components, each in order of distance from its first source."""
+    nodes = len(rows.start) - 1
+    order = np.empty(nodes, np.uint32)
+    return order[: _grow_balls((rows,), sources, nodes, np.full(nodes, -1, np.int32), order)]
+
+
 @kernel
 def _grow_balls(
     directions: tuple[Rows, ...], seeds: np.ndarray, patch: int, ball: np.ndarray, order: np.ndarray
-) -> None:
-    """Search breadth-first from each free seed, until `order` reaches a multiple of `patch`."""
+) -> int:
+    """Search breadth-first from each free seed, until `order` reaches a multiple of `patch`.
+    Returns the number of nodes reached."""
     taken = balls = 0
     for seed in seeds:
         if ball[seed] >= 0:
@@ -65,3 +73,4 @@ def _grow_balls(
                         taken += 1
             head += 1
         balls += 1
+    return taken

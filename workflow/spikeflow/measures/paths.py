@@ -14,13 +14,17 @@ from spikeflow.kernel.lanes import LANES, WORDS
 from spikeflow.kernel.progress import Progress
 from spikeflow.kernel.random import generator
 from spikeflow.kernel.threads import parallel_map
-from spikeflow.measures.bfs import Search, batches
+from spikeflow.measures.bfs import Found, Search, batches
 from spikeflow.measures.components import find_components, is_sparse
+from spikeflow.measures.diameter import dominating, eccentricity_bounds
+from spikeflow.measures.sweeps import is_thin, sweep
 
 CONFIDENCE = 0.95
 _PILOT_SOURCES = 2 * LANES
-# The most that a sample may cost, as `Found.cost` counts. A clock would not give the same twice.
+# The most that a sample may cost, as `Found.cost` counts, and likewise the diameter's bounds. A
+# clock would not give the same twice.
 _SAMPLE_BUDGET = 2**35
+_MOST_PER_ROUND = 8 * LANES
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,7 @@ def path_lengths(
     *,
     directed: bool = False,
     precision: float | None = None,
+    bound_diameter: bool = True,
     seed: int = DEFAULT["seed"],
     threads: int | None = None,
     progress: bool = False,
@@ -94,6 +99,9 @@ def path_lengths(
             confidence interval of the average reaches about that far to each side, relative to the
             average. The sample's work is bounded, so on a huge graph with long paths the interval
             can be wider.
+        bound_diameter: Whether to follow a sample with further searches, which bring the diameter's
+            bounds to at most one apart in an undirected graph. Their work is bounded too. Without
+            them, a sample gives no bounds.
         progress: Whether to show how far the search has come.
 
     Returns:
@@ -119,14 +127,14 @@ def path_lengths(
         affordable = _PILOT_SOURCES * _SAMPLE_BUDGET // survey.cost
         size = LANES * min(math.ceil(needed / LANES), affordable // LANES)
         survey.search(shuffled[_PILOT_SOURCES:size])
-        return survey.result()
+        return survey.result(survey.bound_diameter(shuffled) if bound_diameter else None)
 
 
 class _Survey:
     """Adds up searches from sets of sources. The sums do not depend on their order."""
 
     def __init__(self, graph: Any, directed: bool, threads: int | None, bar: Progress) -> None:
-        out = rows_of(graph)
+        self._out = out = rows_of(graph)
         into = rows_of(graph.T.tocsr()) if directed else out
         self._components = find_components(*((out, into) if directed else (out,)), patch=LANES)
         self._search = Search(out, into, self._components)
@@ -137,22 +145,37 @@ class _Survey:
         self._eccentricity = np.where(has_edge, -1, 0).astype(np.int32)
         self._counts, self._searched = np.zeros(1, np.int64), 0
         self._groups = np.empty((2, 0))  # pairs and their total length, for each 64 sources
-        self._farthest = (0, 0, 0)
+        self._farthest = (0, 0, 0)  # a length, and a source and a target that far apart
+        self._swept: list[np.ndarray] = []
         self.cost = 0
 
     def search_all(self) -> None:
         """Search from every source, by symmetry if there will be few levels: it saves the last."""
-        if self._directed or self._sparse:
+        if self._directed:
             self.search(self.eligible)
+        elif self._sparse:
+            self.search(self.eligible, may_sweep=True)
+            self._name_farthest()
         else:
             self.search(np.sort(self.eligible), symmetric=True)
 
-    def search(self, sources: np.ndarray, counted: bool = True, symmetric: bool = False) -> None:
+    def search(
+        self,
+        sources: np.ndarray,
+        counted: bool = True,
+        symmetric: bool = False,
+        may_sweep: bool = False,
+    ) -> None:
         """Search from these sources. Those not `counted` only tighten the diameter's bounds."""
         lock, total = threading.Lock(), self._searched + len(sources)
 
         def run(batch: np.ndarray) -> np.ndarray:
-            found = self._search.run(batch, symmetric)
+            if may_sweep and is_thin(self._out, batch):
+                counts, eccentricity = sweep(self._out, batch)
+                found = Found(counts[:, None], eccentricity, (-1, -1), np.empty(0), 0)
+                self._swept.append(batch)
+            else:
+                found = self._search.run(batch, symmetric)
             depth = len(found.counts) - 1
             with lock:
                 self._eccentricity[batch] = np.maximum(
@@ -185,18 +208,18 @@ class _Survey:
         quantile = stdtrit(len(pairs) - 1, (1 + CONFIDENCE) / 2)
         return float(average), float(quantile * math.sqrt(variance) / pairs.mean())
 
-    def result(self) -> PathLengths:
-        """What the searches so far show."""
+    def result(self, bounds: tuple[int, int] | None = None) -> PathLengths:
+        """What the searches so far show. A sample needs to be given the diameter's `bounds`."""
         sizes, nodes = self._components.sizes, len(self._eccentricity)
         exact, counts = self._searched == len(self.eligible), self._counts.copy()
         reachable = int(counts.sum())
-        average = interval = bounds = None
+        average = interval = None
         if exact and reachable:
             average = sum(length * n for length, n in enumerate(counts.tolist())) / reachable
             interval, bounds = (average, average), (self._farthest[0],) * 2
         elif not exact:
             average, half_width = self.estimate()
-            interval, bounds = (average - half_width, average + half_width), self._bound_diameter()
+            interval = average - half_width, average + half_width
             scaled = round(reachable * len(self.eligible) / self._searched)
             within_components = int(sizes @ (sizes - 1))
             scaled = min(scaled, within_components) if self._directed else within_components
@@ -216,14 +239,49 @@ class _Survey:
             diameter_pair=self._farthest[1:] if bounds else None,
         )
 
-    def _bound_diameter(self) -> tuple[int, int]:
+    def bound_diameter(self, shuffled: np.ndarray) -> tuple[int, int]:
         """A path fits in its component and, if undirected, in twice any eccentricity there."""
         components = self._components
         upper = components.sizes - 1
         if not self._directed:
+            affordable = self._searched * _SAMPLE_BUDGET // self.cost
             self.search(np.array(self._farthest[2:], np.uint32), counted=False)
             firsts = components.order[components.start[:-1]]
-            self.search(firsts[upper > self._farthest[0]], counted=False)
+            self.search(
+                firsts[(upper > self._farthest[0]) & (self._eccentricity[firsts] < 0)],
+                counted=False,
+            )
             known = self._eccentricity >= 0
             np.minimum.at(upper, components.label[known], 2 * self._eccentricity[known])
+            upper = self._tightened(upper[components.label], shuffled, affordable)
         return self._farthest[0], int(upper.max())
+
+    def _tightened(self, reach: np.ndarray, shuffled: np.ndarray, affordable: int) -> np.ndarray:
+        """Bounds on the eccentricities, after rounds of searches beside the nodes in most doubt.
+
+        They end when no bound is over one above the greatest length found, or as soon as the last
+        round's progress shows that that would take more than the `affordable` sources.
+        """
+        doubts, searched, most = len(shuffled), self._searched, _PILOT_SOURCES
+        while True:
+            bound = eccentricity_bounds(self._out, self._eccentricity, reach)
+            doubtful = shuffled[bound[shuffled] > self._farthest[0] + 1]
+            is_hopeless = len(doubtful) * searched > affordable * (doubts - len(doubtful))
+            if not len(doubtful) or is_hopeless or affordable < LANES:
+                return bound
+            worst_first = doubtful[np.argsort(-bound[doubtful], kind="stable")]
+            sources = dominating(self._out, worst_first, min(most, affordable))
+            self.search(sources, counted=False)
+            doubts, searched, most = len(doubtful), len(sources), min(2 * most, _MOST_PER_ROUND)
+            affordable -= len(sources)
+
+    def _name_farthest(self) -> None:
+        """A sweep names no pair. Search again from the batches that could name a later one."""
+        length = self._farthest[0]
+        latest = [
+            max(batch[self._eccentricity[batch] == length].tolist(), default=-1)
+            for batch in self._swept
+        ]
+        for index in np.argsort(latest)[::-1]:
+            if latest[index] > self._farthest[1]:
+                self.search(self._swept[index], counted=False)

@@ -1,22 +1,15 @@
-"""Triangles at each node, and the two clustering coefficients.
+"""Triangles at each node, and the two clustering coefficients."""
 
-Rows are packed into 64-bit words. Neighbours have close numbers, so one AND and one popcount
-compare several at once. Each edge is handled by its end with the longer row, so hubs cost little.
-"""
-
-import threading
 from typing import NamedTuple
 
 import numpy as np
-from numba import uint64
 
-from spikeflow.graph.csr import Matrix, checked, entries, row_starts, rows_of
-from spikeflow.kernel.instructions import popcount, prefetch
-from spikeflow.kernel.jit import kernel, step
-from spikeflow.kernel.threads import map_rows, parallel_map, row_blocks
+from spikeflow.graph.csr import Matrix, checked, rows_of
+from spikeflow.measures.listed_triangles import listed_triangles
+from spikeflow.measures.packed_triangles import packed_triangles, words_in_rows
 
-_ENTRIES_PER_TASK = 1 << 16
-_ROWS_AHEAD = 4
+# Packing pays if the rows are longer than this, and it leaves less than this share of them.
+_SHORT_ROW, _PACKED_SHARE = 8, 0.7
 
 
 class Triangles(NamedTuple):
@@ -37,14 +30,6 @@ class Triangles(NamedTuple):
         local = self.clustering(closed)
         local = local[~np.isnan(local)]
         return float(local.mean()) if len(local) else None
-
-
-class _Packed(NamedTuple):
-    """A row's nonzero words: bit b of `bits[k]` stands for node 64 · `word[k]` + b."""
-
-    start: np.ndarray
-    word: np.ndarray
-    bits: np.ndarray
 
 
 def clustering(graph: Matrix, *, closed: bool = False, threads: int | None = None) -> np.ndarray:
@@ -70,93 +55,9 @@ def triangles(graph: Matrix, *, threads: int | None = None) -> Triangles:
         Each node's `count` of triangles and its `degree`, from which clustering follows.
     """
     rows = rows_of(checked(graph, "graph", threads=threads))
-    nodes = len(rows.start) - 1
-    lengths = np.empty(nodes, np.uint32)
-    map_rows(_count_words, *rows, lengths, threads=threads)
-    start = row_starts(lengths)
-    packed = _Packed(start, np.empty(start[-1], np.uint32), np.empty(start[-1], np.uint64))
-    map_rows(_pack, *rows, packed, threads=threads)
-    own: dict[int, tuple[np.ndarray, np.ndarray, np.ndarray]] = {}
-
-    def count(block: tuple[int, int]) -> None:
-        if (thread := threading.get_ident()) not in own:
-            own[thread] = (
-                np.zeros(nodes, np.int64),
-                np.zeros(nodes // 64 + 1, np.uint64),
-                np.empty(nodes + _ROWS_AHEAD, np.uint32),
-            )
-        _count_shared(*block, *rows, packed, *own[thread])
-
-    parallel_map(
-        count, row_blocks(rows.start, 1 + len(rows.neighbour) // _ENTRIES_PER_TASK), threads
-    )
-    twice = sum((buffers[0] for buffers in own.values()), np.zeros(nodes, np.int64))
-    return Triangles(twice // 2, np.diff(rows.start).astype(np.int64))
-
-
-@kernel
-def _count_words(
-    first: int, last: int, start: np.ndarray, neighbour: np.ndarray, lengths: np.ndarray
-) -> None:
-    for u in range(first, last):
-        words = np.int64(start[u + 1] > start[u])
-        for k in range(uint64(start[u]) + uint64(1), uint64(start[u + 1])):
-            words += neighbour[k] >> 6 != neighbour[k - uint64(1)] >> 6
-        lengths[u] = words
-
-
-@kernel
-def _pack(first: int, last: int, start: np.ndarray, neighbour: np.ndarray, packed: _Packed) -> None:
-    for u in range(first, last):
-        after, word, bits = uint64(packed.start[u]), uint64(2**32), uint64(0)
-        for k in entries(start, u):
-            v = uint64(neighbour[k])
-            is_new = uint64(v >> uint64(6) != word)
-            after, word = after + is_new, v >> uint64(6)
-            bits = bits & (is_new - uint64(1)) | uint64(1) << (v & uint64(63))
-            packed.word[after - uint64(1)], packed.bits[after - uint64(1)] = word, bits
-
-
-@kernel
-def _count_shared(
-    first: int,
-    last: int,
-    start: np.ndarray,
-    neighbour: np.ndarray,
-    packed: _Packed,
-    twice: np.ndarray,
-    dense: np.ndarray,
-    shorter: np.ndarray,
-) -> None:
-    """Add each edge's common neighbours to both its ends, which counts their triangles twice."""
-    for u in range(first, last):
-        found = uint64(0)
-        for k in entries(start, u):
-            shorter[found] = neighbour[k]
-            found += uint64(_rank(packed, neighbour[k]) < _rank(packed, u))
-        for k in entries(packed.start, u):
-            dense[packed.word[k]] = packed.bits[k]
-        for index in range(found):
-            if index + uint64(_ROWS_AHEAD) < found:
-                _prefetch_row(packed, shorter[index + uint64(_ROWS_AHEAD)])
-            v, shared = shorter[index], 0
-            for k in entries(packed.start, v):
-                shared += popcount(dense[packed.word[k]] & packed.bits[k])
-            twice[u] += shared
-            twice[v] += shared
-        for k in entries(packed.start, u):
-            dense[packed.word[k]] = 0
-
-
-@step
-def _rank(packed: _Packed, u: int) -> int:
-    return uint64(packed.start[u + 1] - packed.start[u]) << uint64(32) | uint64(u)
-
-
-@step
-def _prefetch_row(packed: _Packed, u: int) -> None:
-    first = packed.start[u]
-    for line in range(4):
-        prefetch(packed.word, first + 16 * line)
-        prefetch(packed.bits, first + 16 * line)
-        prefetch(packed.bits, first + 16 * line + 8)
+    degree = np.subtract(rows.start[1:], rows.start[:-1], dtype=np.int64)
+    if len(rows.neighbour) > _SHORT_ROW * len(degree):
+        words = words_in_rows(rows, threads)
+        if words.sum() < _PACKED_SHARE * len(rows.neighbour):
+            return Triangles(packed_triangles(rows, words, threads), degree)
+    return Triangles(listed_triangles(rows, threads), degree)

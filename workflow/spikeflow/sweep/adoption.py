@@ -17,12 +17,11 @@ from spikeflow.sweep.stages import MODEL, SCALING, kind_of
 _METHODS = {
     **dict.fromkeys(["generate", "extract", "diameter", "clustering", "scaling"], "1"),
     **dict.fromkeys(["cores", "assortativity"], "1"),
-    **dict.fromkeys(["simulate", "path_lengths"], "2"),
-    **dict.fromkeys(["small_world", "directed", "resilience", "evolution"], "2"),
+    **dict.fromkeys(["simulate", "small_world", "directed", "resilience"], "2"),
+    **dict.fromkeys(["path_lengths", "evolution"], "3"),
 }
-# 0.2.0 did not bound the work of sampled paths.
+# 0.2.0 did not bound the work of sampled paths, and gave looser bounds on their diameter.
 _SAMPLING_ABOVE = dict.fromkeys(["small_world", "resilience", "evolution"], 20_000)  # neurons
-_PILOT_SOURCES = 1024
 
 
 def can_adopt(unit: Any) -> bool:
@@ -37,7 +36,7 @@ def can_adopt(unit: Any) -> bool:
         return False
     if unit.stage.name == "simulate":
         return _run_holds(unit)
-    if unit.stage.samples_paths and not _has_same_sources(unit):
+    if unit.stage.samples_paths and not _has_exact_paths(unit):
         return False
     if unit.stage.name in _SAMPLING_ABOVE:
         return "network" not in unit.point and unit.neurons <= _SAMPLING_ABOVE[unit.stage.name]
@@ -60,13 +59,9 @@ def released_timing(unit: Any) -> Path | None:
     return None
 
 
-def _has_same_sources(unit: Any) -> bool:
-    if any(precision_for(unit.neurons, each) != unit.precision for each in unit.stored.values()):
-        return False
-    if unit.precision is None:
-        return True
-    paths = unit.outputs.get("paths")
-    return bool(paths) and read(paths)["path_sources"][0].as_py() <= _PILOT_SOURCES
+def _has_exact_paths(unit: Any) -> bool:
+    then = (precision_for(unit.neurons, record) for record in unit.stored.values())
+    return unit.precision is None and not any(then)
 
 
 def _run_holds(unit: Any) -> bool:
