@@ -101,3 +101,31 @@ def test_a_large_matrix_is_read_in_blocks(tmp_path, monkeypatch, option, copies)
     tracemalloc.stop()
     assert peak < copies * matrix.nbytes
     assert whole.weights.nnz > 5000 and (network.weights != whole.weights).nnz == 0
+
+
+@pytest.mark.parametrize("prefix", ["", "n", "0"])
+def test_an_edge_list_of_many_blocks_reads_alike_on_any_threads(tmp_path, monkeypatch, prefix):
+    monkeypatch.setattr(limits, "MAX_LINE_LENGTH", 2000)
+    monkeypatch.setattr("spikeflow.user_files.cells._CELLS_AT_ONCE", 100)
+    rng, path = np.random.default_rng(1), tmp_path / "edges.csv"
+    (u, v), weight = rng.integers(100, 300, (2, 3000)), rng.integers(1, 9, 3000)
+    lines = [f"{prefix}{a},{prefix}{b},{w}\n" for a, b, w in zip(u, v, weight, strict=True)]
+    lines.insert(1000, "# a comment\n")
+    path.write_text("from,to,weight\n" + "".join(lines))
+    expected = sp.coo_array((weight * (u != v), (u - 100, v - 100))).toarray()
+    for threads in (1, 3):
+        network = sf.read_network(path, threads=threads)
+        assert network.labels == [f"{prefix}{node}" for node in range(100, 300)]
+        assert (network.directed.toarray() == expected).all()
+        assert (network.weights.toarray() == expected + expected.T).all()
+    lines[2500] = "1,2,3,4\n"
+    path.write_text("from,to,weight\n" + "".join(lines))
+    with pytest.raises(InputError, match="line 2502: '1,2,3,4'"):
+        sf.read_network(path, threads=3)
+
+
+@pytest.mark.parametrize("nodes", [2, 2**20, 2**24 - 1, 2**24 + 1])
+def test_arcs_are_ordered_whether_or_not_their_places_fit_beside_them(nodes):
+    u, v = nodes - 1 - np.random.default_rng(1).integers(nodes, size=(2, 10_000))
+    arcs = pairs.pair_keys(u, v) << 1 | (u > v)
+    assert (arcs[pairs._order(arcs, nodes)] == np.sort(arcs)).all()

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.errors import InputError
+from spikeflow.kernel.threads import parallel_map
 
 _NUMBER = re.compile(r"(?i)^[-+−]?((\d+[.,]?\d*|[.,]\d+)(e[-+−]?\d+)?|nan|inf|infinity)$")
 _MISSING = ("", "na", "n/a", "#n/a", "null", "none")
@@ -27,6 +28,7 @@ class Cells:
     empty_columns: int = 0  # those that were left out
     points_may_group: bool = False  # as in many locales that separate by semicolons
     konect: str | None = None  # sym, asym or bip, if the file starts with KONECT's line
+    threads: int = 1
 
     def __len__(self) -> int:
         return len(self.columns[0])
@@ -68,7 +70,7 @@ class Cells:
         if may_group and not pc.all(pc.match_substring(cells, ".")).as_py():
             self._refuse_grouping(cells, "point", what)
         try:
-            return _cast(cells)
+            return cast(cells, pa.float64(), self.threads)
         except pa.ArrowInvalid, pa.ArrowNotImplementedError:
             written = pc.utf8_trim_whitespace(cells.cast(pa.string()))
         cells = pc.replace_substring(pc.utf8_lower(written), "−", "-")
@@ -77,7 +79,7 @@ class Cells:
             cells = pc.if_else(pc.equal(cells, word), digit, cells)
         self._refuse_grouping(cells, "comma", what)
         try:
-            return _cast(pc.replace_substring(cells, ",", "."))
+            return cast(pc.replace_substring(cells, ",", "."), pa.float64(), self.threads)
         except pa.ArrowInvalid:
             k = max(pc.index(pc.match_substring_regex(cells, _NUMBER.pattern), False).as_py(), 0)
             raise InputError(
@@ -102,8 +104,22 @@ class Cells:
             )
 
 
-def _cast(cells: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy())
+def cast(cells: pa.ChunkedArray, kind: pa.DataType, threads: int) -> np.ndarray:
+    """The cells as numbers, or Arrow's error. Only floats are rounded."""
+    exact, is_long = pa.types.is_integer(kind), len(cells) > _CELLS_AT_ONCE * cells.num_chunks / 8
+    parts = parallel_map(
+        lambda part: part.cast(kind, safe=exact), cells.chunks if is_long else [cells], threads
+    )
+    return np.asarray((pa.chunked_array(parts) if is_long else parts[0]).to_numpy())
+
+
+def holds(column: pa.ChunkedArray, texts: list[str]) -> bool:
+    """Whether a cell is one of these texts. Most parts of a long column lack their very bytes."""
+    return any(
+        pc.any(pc.is_in(pc.utf8_trim_whitespace(part), pa.array(texts))).as_py()
+        for part in column.chunks
+        if any(text.encode() in bytes(part.buffers()[-1] or b"") for text in texts)
+    )
 
 
 def joined(columns: Sequence[pa.ChunkedArray]) -> pa.ChunkedArray:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.errors import InputError
-from spikeflow.user_files.cells import Cells, counts_rows, is_number, is_text
+from spikeflow.user_files.cells import Cells, counts_rows, holds, is_number, is_text
 from spikeflow.user_files.headers import axes_in, listed, named_column, names_ends, plain, with_role
 from spikeflow.user_files.labels import number_nodes
 from spikeflow.user_files.listing import Entries, Listing
@@ -126,10 +126,7 @@ def _has_header(cells: Cells, reading: Reading) -> bool:
     worded, named = [not is_number(cell) for cell in top], names_ends(top)
     if not named and not any(worded[:2]):
         return False
-    recurs = any(
-        pc.any(pc.is_in(pc.utf8_trim_whitespace(column), pa.array(top[:2]))).as_py()
-        for column in body.columns[:2]
-    )
+    recurs = any(holds(column, top[:2]) for column in body.columns[:2])
     if any(numeric) and all(worded) and all(top[1:]) and not recurs:
         return True
     stems = {re.sub(r"\d+", "0", cell) for k in (0, 1) for cell in body.texts(k, 100)}

@@ -9,7 +9,8 @@ import scipy.sparse as sp
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import FILE_TIES
-from spikeflow.graph.csr import Rows, sources_of
+from spikeflow.graph.csr import Rows, matrix_of
+from spikeflow.graph.mirror import select
 from spikeflow.graph.pairs import upper_of
 from spikeflow.graph.threshold import edges_to_keep
 from spikeflow.kernel.random import generator
@@ -83,7 +84,7 @@ def _survey(pairs: Pairs) -> _Survey:
         survey.backward += int(np.count_nonzero(back))
         survey.both += int(np.count_nonzero(ahead & back))
         survey.symmetric = survey.symmetric and agree(forward, backward)
-        for weights in (forward[ahead], backward[back]) if pairs.weighted else ():
+        for weights in (forward.compress(ahead), backward.compress(back)) if pairs.weighted else ():
             survey.least = weights.min(initial=survey.least)
             survey.greatest = weights.max(initial=survey.greatest)
     return survey
@@ -164,11 +165,12 @@ def _least_kept(strengths: list[np.ndarray], wanted: int) -> float | None:
 
 
 def _directed(upper: Rows, forward: np.ndarray, backward: np.ndarray) -> sp.csr_array:
-    low, high = sources_of(upper.start), upper.neighbour.view(np.int32)
-    weights = np.concatenate([forward, backward])
-    present = weights != 0
-    ends = np.concatenate([low, high])[present], np.concatenate([high, low])[present]
-    return sp.csr_array((weights[present].astype(float), ends), shape=(len(upper.start) - 1,) * 2)
+    def half(weights: np.ndarray) -> sp.csr_array:
+        return matrix_of(
+            select(upper, weights != 0, 1), weights.compress(weights != 0).astype(float)
+        )
+
+    return half(forward) + half(backward).T
 
 
 def _refuse_dense(listing: Listing, survey: _Survey) -> None:

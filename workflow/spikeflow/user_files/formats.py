@@ -111,7 +111,7 @@ def _matrix_market(path: Path) -> Listing:
     entries = scipy.io.mminfo(path)[2]
     if entries > 2 * size:  # SciPy sets memory aside for all that the header declares
         raise InputError(f"it declares {entries:,} entries, but has only {size:,} bytes")
-    return matrix_listing(scipy.io.mmread(path))
+    return matrix_listing(scipy.io.mmread(path, spmatrix=False))
 
 
 def _zip_content(path: Path, reading: Reading) -> Cells | Listing:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from spikeflow.basics.errors import InputError
-from spikeflow.user_files.cells import Cells, is_text, joined
+from spikeflow.user_files.cells import Cells, cast, is_text, joined
 from spikeflow.user_files.opening import check_nodes
 
 _WHOLE = r"^[-+]?[0-9]{1,18}(\.0*)?$"
@@ -23,7 +23,7 @@ def number_nodes(cells: Cells, indices: list[int], verbatim: bool) -> tuple[list
     if len({column.type for column in columns}) > 1:
         columns = [column.cast(pa.string()) for column in columns]
     ends = joined(columns)
-    if not verbatim and (ids := _plain_ids(ends)) is not None:
+    if not verbatim and (ids := _plain_ids(ends, cells.threads)) is not None:
         labels, nodes = _number_ids(ids)
         return labels, nodes.reshape(len(indices), -1)
     distinct, codes = _encode(ends)
@@ -81,22 +81,25 @@ def _encode(cells: pa.ChunkedArray) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def _plain_ids(cells: pa.ChunkedArray) -> np.ndarray | None:
+def _plain_ids(cells: pa.ChunkedArray, threads: int) -> np.ndarray | None:
     """The cells as integers, if each is one in its only spelling. Then there can be no slips."""
     if cells.null_count or not (is_text(cells) or pa.types.is_integer(cells.type)):
         return None
-    ids, done = np.empty(len(cells), np.int64), 0
-    for part in cells.chunks:
-        try:
-            ids[done : done + len(part)] = part.cast(pa.int64()).to_numpy()
-        except pa.ArrowInvalid:
-            return None
-        if is_text(cells):
-            odd = part.filter(pc.less(part, "1"))  # a sign, or a leading zero
-            if pc.any(pc.not_equal(odd, "0")).as_py():
-                return None
-        done += len(part)
-    return ids
+    try:
+        ids = cast(cells, pa.int64(), threads)
+    except pa.ArrowInvalid:
+        return None
+    is_odd = is_text(cells) and any(map(_has_sign_or_leading_zero, filter(len, cells.chunks)))
+    return None if is_odd else ids
+
+
+def _has_sign_or_leading_zero(numbers: pa.Array) -> bool:
+    """Arrow's own comparison of texts would take longer than parsing them."""
+    _, offsets, text = numbers.buffers()
+    kind = "int32" if pa.types.is_string(numbers.type) else "int64"
+    starts = np.frombuffer(offsets, kind)[numbers.offset :][: len(numbers) + 1]
+    odd = np.flatnonzero(np.frombuffer(text, np.uint8).take(starts[:-1]) < ord("1"))
+    return bool((starts[odd + 1] - starts[odd] > 1).any())
 
 
 def _number_ids(ids: np.ndarray) -> tuple[list[str], np.ndarray]:

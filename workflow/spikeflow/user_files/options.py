@@ -136,6 +136,7 @@ class Reading:
     separator: str | None = None
     comments: bool | None = None
     verbatim: bool = False
+    threads: int | None = 1
     notes: list[str] = field(default_factory=list)
 
     def count(self, number: int, note: str) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from spikeflow.basics.errors import InputError
 from spikeflow.graph.pairs import pair_keys
+from spikeflow.kernel.jit import kernel
 from spikeflow.user_files.listing import Entries, Listing, matrix_place
 from spikeflow.user_files.options import Reading
 
@@ -75,12 +76,9 @@ def _listed_pairs(entries: Entries, listing: Listing, reading: Reading) -> Pairs
     arcs <<= 1  # the lowest bit is the direction
     if listing.directed is not False:
         arcs |= u > v
-    if weight is None:
-        arcs.sort()
-    else:
-        order = np.argsort(arcs)
-        arcs, weight = arcs[order], weight[order]
-        del order
+    if weight is not None:
+        weight = weight[_order(arcs, len(listing.labels))]
+    arcs.sort()
     repeats_agree = True
     if weight is not None:
         again = ~_starts(arcs >> 1)[1:]
@@ -103,6 +101,21 @@ def _listed_pairs(entries: Entries, listing: Listing, reading: Reading) -> Pairs
     return Pairs(lambda: [block], weight is not None, repeats_agree and listing.kind != "matrix")
 
 
+def _order(arcs: np.ndarray, nodes: int) -> np.ndarray:
+    """`np.argsort`. Sorting is far faster, so an arc carries its place, if there is room."""
+    places = len(arcs).bit_length()
+    if 2 * nodes**2 << places >= 2**63:
+        return np.argsort(arcs)
+    packed = arcs >> 33
+    packed *= 2 * nodes - 2**33
+    packed += arcs
+    packed <<= places
+    packed |= np.arange(len(arcs), dtype=np.uint32)
+    packed.sort()
+    packed &= (1 << places) - 1
+    return packed
+
+
 def _starts(keys: np.ndarray) -> np.ndarray:
     """Where a run of equal keys starts."""
     starts = np.ones(len(keys), bool)
@@ -111,13 +124,25 @@ def _starts(keys: np.ndarray) -> np.ndarray:
 
 
 def _both_directions(arcs: np.ndarray, weight: np.ndarray) -> Block:
-    keys, is_backward = arcs >> 1, (arcs.astype(np.uint8) & 1).view(bool)
-    first = _starts(keys)
-    last = np.roll(first, -1)
-    forward, backward = weight[first], weight[last]
-    forward *= ~is_backward[first]
-    backward *= is_backward[last]
-    return Block(keys[first], forward, backward)
+    keys, (forward, backward) = np.empty_like(arcs), np.zeros((2, len(arcs)), weight.dtype)
+    pairs = _split_directions(arcs, weight, keys, forward, backward)
+    return Block(keys[:pairs], forward[:pairs], backward[:pairs])
+
+
+@kernel
+def _split_directions(
+    arcs: np.ndarray,
+    weight: np.ndarray,
+    keys: np.ndarray,
+    forward: np.ndarray,
+    backward: np.ndarray,
+) -> int:
+    pairs = 0
+    for k, arc in enumerate(arcs):
+        pairs += k == 0 or arc >> 1 != arcs[k - 1] >> 1
+        keys[pairs - 1] = arc >> 1
+        (backward if arc & 1 else forward)[pairs - 1] = weight[k]
+    return pairs
 
 
 def _row_blocks(matrix: np.ndarray) -> Iterator[slice]:

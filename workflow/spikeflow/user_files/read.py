@@ -67,7 +67,7 @@ def read_network(
     scale, seed = checked_values(scale=scale, seed=seed)
     path = Path(file).expanduser()
     options = checked_options(options, str(path))
-    reading = Reading(**options)
+    reading = Reading(**options, threads=threads)
     with blaming(path):
         if holds_coordinates(path, options):
             kind, reading.format = "coordinates", "coordinates"

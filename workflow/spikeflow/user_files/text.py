@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import batched, chain, islice
 from typing import IO
 
 import numpy as np
@@ -13,6 +13,7 @@ import pyarrow.csv
 
 from spikeflow.basics import limits
 from spikeflow.basics.errors import InputError
+from spikeflow.kernel.threads import parallel_map, thread_count
 from spikeflow.user_files import dialect
 from spikeflow.user_files.cells import Cells, cells_of_records, is_text, is_value, joined
 from spikeflow.user_files.opening import text_blocks
@@ -27,16 +28,17 @@ _SAMPLE_LINES, _SAMPLE_LENGTH = 50, 16_000
 _ONLY_A_MATRIX = 1000  # columns. Such a table is kept as numbers, which take less memory.
 _MOST_COLUMNS = 200_000
 _MOST_SUSPECTS = 1000
+_MOST_THREADS = 4  # each holds a block
 
 
 def read_text(
     opener: Callable[[], IO[bytes]], reading: Reading, separators: str = dialect.SEPARATORS
 ) -> Cells:
     """The table. Lines that start with # or % are read again as rows if they name its nodes."""
-    table = _Table(reading.separator or separators, reading.comments is False)
+    table = _Table(reading.separator or separators, reading.comments is False, reading.threads)
     cells = table.read(text_blocks(opener()))
     if reading.comments is None and _comments_are_rows(table.suspects, cells, table.first_line):
-        table = _Table(table.separator, marked_rows=True)
+        table = _Table(table.separator, marked_rows=True, threads=reading.threads)
         cells = table.read(text_blocks(opener()))
         reading.notes.append("took labels that start with # or % for nodes")
     reading.notes += [f"skipped the title {title[:60]!r}" for title in table.titles]
@@ -47,8 +49,9 @@ def read_text(
 class _Table:
     """One pass over the text."""
 
-    def __init__(self, separators: str, marked_rows: bool) -> None:
+    def __init__(self, separators: str, marked_rows: bool, threads: int | None) -> None:
         self.separators, self.marked_rows = separators, marked_rows
+        self.threads = min(thread_count(threads), _MOST_THREADS)
         self.separator, self.width = separators[0], 0
         self.lines_read = self.comments = self.first_line = 0
         self.skipped = [np.empty(0, np.int64)]  # line numbers
@@ -71,9 +74,9 @@ class _Table:
             raise InputError(f"a line has {self.width:,} columns; put each row on its own line")
         start, names = self._without_titles(start, head), None
         parts: list[list[pa.ChunkedArray]] = []
-        for block in chain([start], blocks):
+        for parsed in self._parsed(chain([start], blocks)):
             rows_before = sum(len(part[0]) for part in parts)
-            part = Cells(self._parse(block), place=self._places(rows_before))
+            part = Cells(parsed, place=self._places(rows_before), threads=self.threads)
             if self.width > _ONLY_A_MATRIX:
                 if not parts and not all(map(is_value, part.row(0)[1:])):
                     part = part.headed()
@@ -89,6 +92,7 @@ class _Table:
             empty_columns=len(columns) - len(filled),
             points_may_group=self.separator == ";" and len(self.separators) > 1,
             konect=konect[1] if konect else None,
+            threads=self.threads,
         )
 
     def _places(self, rows_before: int) -> Callable[[int], str]:
@@ -112,9 +116,15 @@ class _Table:
             return f'{text[:at]}""{self.separator}{text[at:]}'
         return text
 
-    def _parse(self, text: str) -> list[pa.ChunkedArray]:
-        rows_before = self.lines_read - sum(map(len, self.skipped))
-        data, rows = self._data_lines(text)
+    def _parsed(self, blocks: Iterable[str]) -> Iterator[list[pa.ChunkedArray]]:
+        for some in batched(blocks, self.threads, strict=False):
+            lines = [
+                (self.lines_read - sum(map(len, self.skipped)), *self._data_lines(text))
+                for text in some
+            ]
+            yield from parallel_map(lambda each: self._parse(*each), lines, self.threads)
+
+    def _parse(self, rows_before: int, data: bytes | pa.Buffer, rows: int) -> list[pa.ChunkedArray]:
         names, misfits = [str(index) for index in range(self.width)], []
         if not rows:
             return [pa.chunked_array([], pa.string())] * self.width
