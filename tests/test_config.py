@@ -13,8 +13,10 @@ from hypothesis import strategies as st
 from conftest import ROOT
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.parameters import GRAPH, NETWORK
+from spikeflow.storage.strict_json import strict
 from spikeflow.sweep.config import Sweep
 from spikeflow.sweep.config_files import check_numbers
+from spikeflow.sweep.config_text import users_config
 from spikeflow.sweep.points import folder_of, point_of
 from spikeflow.sweep.settings import KEYS
 
@@ -163,6 +165,22 @@ def test_an_axis_multiplies_only_the_points_that_it_applies_to():
         "runs/geometry=sphere+radius=1+law=exponential+neuron_count=9+weight_sd=1+seed=1+"
         "replicate=0/charge=500+charge_sd=0+beta=100+iterations=frozen/keep=0.1"
     )
+
+
+def test_extra_networks_join_the_sweep_once_each():
+    extras = [{"Radius": "2..4", "alpha": -3}, {"radius": 4}, {"law": "exponential", "radius": 9}]
+    sweep = Sweep.parse({"radius": 2, "alpha": [-2, -3], "extra_networks": extras})
+    expected = [(2, -3), (2, -2), (3, -3), (4, -3), (4, -2), (9, None)]
+    for same in (sweep, Sweep.parse(users_config(sweep)), Sweep.restore(strict(sweep.config))):
+        assert [(point["radius"], point.get("alpha")) for point in same.points()] == expected
+    for mistake, message in [
+        ({"beta": 1}, "extra_networks: unknown key 'beta'"),
+        ({"radius": -1}, "extra_networks: radius"),
+        ([282], "say what differs"),
+        ({"radius": 1000}, "limit"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            Sweep.parse({"extra_networks": mistake})
 
 
 def test_a_fixed_network_has_all_the_replicates():

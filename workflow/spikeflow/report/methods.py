@@ -188,6 +188,8 @@ def _design(study: Study) -> Iterator[str]:
     subject = "Each combination of these settings" if varying_axes(study.runs) else "Each network"
     if not varying_axes(study.runs) and study.runs.network.nunique(dropna=False) == 1:
         subject = "The model"
+    if study.config.get("extra_networks"):
+        subject = "Not every combination of these settings was used. Each of those in the tables"
     said = f"{subject} was run " + {1: "once", 2: "twice"}.get(replicates, f"{replicates:,} times")
     if replicates > 1 and study.config["fixed_network"]:
         said += " on the same synapses and weights, so that only the dynamics varied"

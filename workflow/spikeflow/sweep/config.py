@@ -49,6 +49,7 @@ from spikeflow.sweep.resources import (
 from spikeflow.sweep.settings import (
     ANALYSES,
     COMPARE,
+    EXTRA_NETWORKS,
     FIGURE_FORMATS,
     FIGURE_STYLE,
     FIT,
@@ -58,6 +59,7 @@ from spikeflow.sweep.settings import (
     NETWORKS,
     SINGLE_VALUES,
     STUDY,
+    extra_networks,
     study_name,
     style_file,
 )
@@ -84,6 +86,7 @@ class Sweep:
         config = _axis_values(given)
         config |= {key.name: key.kind.one(key.name, given[key.name]) for key in SINGLE_VALUES}
         config |= {key.name: parse_files(key.name, given[key.name]) for key in (NETWORKS, COMPARE)}
+        config[EXTRA_NETWORKS.name] = extra_networks(given[EXTRA_NETWORKS.name])
         config[FIT_MODELS.name] = parse_models(given[FIT_MODELS.name])
         config[FIT.name] = parse_fits(given[FIT.name], config[COMPARE.name])
         if SPIKE_FLOW in config[FIT_MODELS.name]:
@@ -132,8 +135,10 @@ class Sweep:
         """Whether one of its graphs is one of the paper's."""
         paper = PAPER | {name: (value,) for name, value in UNSPOKEN.items()}
         needed = [name for name in paper if name not in ("scale", "decay_length")]
-        shared = all(set(paper[name]).intersection(self.config[name]) for name in needed)
-        return shared and bool(self.config["generate"])
+        return any(
+            all(set(paper[name]).intersection(values[name]) for name in needed)
+            for values in self._generated()
+        )
 
     def points(self, level: int = GRAPH) -> Iterator[Point]:
         """One for each network, run or graph, in the order of the tables."""
@@ -168,6 +173,7 @@ class Sweep:
     def only_points(self) -> dict[str, Any]:
         """The part of the config that decides which rows the tables have."""
         keys = [axis.name for axis in AXES] + ["seed", "replicates", FIXED, "generate", "networks"]
+        keys += [EXTRA_NETWORKS.name] * bool(self.config[EXTRA_NETWORKS.name])
         return {key: self.config[key] for key in keys}
 
     def grid(self, axes: list[Axis]) -> Iterator[Point]:
@@ -210,9 +216,17 @@ class Sweep:
                     longest, folder = seconds, folder_of(network | run | first, RUN)
         check_time(longest, folder, total * self.config["replicates"])
 
+    def _generated(self) -> list[dict[str, Any]]:
+        """The axes' values for each grid of generated networks: the main one, then the extras."""
+        extras = (self.config | _axis_values(extra) for extra in self.config[EXTRA_NETWORKS.name])
+        return [self.config, *extras] if self.config["generate"] else []
+
     def _networks(self) -> Iterator[Point]:
-        if self.config["generate"]:
-            yield from self.grid(axes_of(NETWORK, GENERATED))
+        grids = self._generated()
+        for index, values in enumerate(grids):
+            for network in grid_of(axes_of(NETWORK, GENERATED), values):
+                if not any(all(network[a] in done[a] for a in network) for done in grids[:index]):
+                    yield network
         for name, entry in self.config["networks"].items():
             axes, own = axes_of(NETWORK, origin_of(entry)), {"network": name}
             if entry.get("weights") in ("given", "signed"):  # none is drawn
@@ -227,6 +241,8 @@ class Sweep:
                 "generate: false leaves nothing to run; list your files in `networks`, `compare` "
                 "or `fit`"
             )
+        if config[EXTRA_NETWORKS.name] and not config["generate"]:
+            raise InputError("extra_networks are generated, so remove them or `generate: false`")
         later = self.grid([axis for axis in AXES if axis.level > NETWORK])
         each = config["replicates"] * sum(1 for _ in islice(later, MAX_RUNS + 1))
         charge = max(config["charge"]) + max(config["charge_sd"])
@@ -256,4 +272,8 @@ def origin_of(entry: Mapping[str, Any]) -> str:
 
 
 def _axis_values(given: Mapping[str, Any]) -> dict[str, Any]:
-    return {axis.name: axis.kind.many(axis.name, given[axis.name]) for axis in AXES}
+    return {
+        axis.name: axis.kind.many(axis.name, given[axis.name])
+        for axis in AXES
+        if axis.name in given
+    }

@@ -52,7 +52,7 @@ class Described:
         for key, value in self._sweep.config.items():
             values = list(value) if isinstance(value, tuple | list | dict) else [value]
             if values not in ([], [None]) and key != "checkpoint_seconds":
-                show = _quoted if isinstance(value, dict) else spell
+                show = _quoted if isinstance(value, dict) else _spelled
                 more = f", ... ({len(values):,} in all)" * (len(values) > _MOST_VALUES)
                 lines.append(f"{key}: {', '.join(map(show, values[:_MOST_VALUES]))}{more}")
         return lines
@@ -66,6 +66,10 @@ def described(sweep: Sweep) -> Described:
 def _for_rst(text: str) -> str:
     """Text that reStructuredText does not take for markup, or for an address."""
     return re.sub(r"([\\*`_|:@<>\[\]])", r"\\\1", text)
+
+
+def _spelled(value: object) -> str:
+    return json.dumps(value) if isinstance(value, dict) else spell(value)
 
 
 def _quoted(name: str) -> str:

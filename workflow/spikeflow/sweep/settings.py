@@ -11,14 +11,17 @@ from spikeflow.basics.limits import MAX_NEURONS
 from spikeflow.basics.parameters import (
     AXES,
     FROM_ZERO,
+    GENERATED,
+    NETWORK,
     PATH_PRECISION,
     REPLICATES,
     SEED,
     Parameter,
+    axes_of,
     one_of,
     whole,
 )
-from spikeflow.basics.values import YES_OR_NO, Kind
+from spikeflow.basics.values import YES_OR_NO, Kind, known_keys
 from spikeflow.figures.style_file import read_style
 from spikeflow.sweep.stages import STAGES
 
@@ -30,6 +33,12 @@ MEASURES = Parameter(
 )
 NETWORKS = Parameter("networks", [], _FILES, "your own networks, to simulate on")
 COMPARE = Parameter("compare", [], _FILES, "your own graphs, to measure beside the model")
+EXTRA_NETWORKS = Parameter(
+    "extra_networks",
+    [],
+    Kind("mappings from axes of the network to values"),
+    "generated networks beside every combination, such as one very large one",
+)
 FIT = Parameter("fit", [], _FILES, "observed graphs with their `coordinates`, to fit the model to")
 FIT_MODELS = Parameter(
     "fit_models",
@@ -72,9 +81,34 @@ SINGLE_VALUES = (
     Parameter("checkpoint_seconds", 60, FROM_ZERO, "how often a simulation saves its state"),
 )
 KEYS = (
-    *(*AXES, *SINGLE_VALUES, ANALYSES, MEASURES, NETWORKS, COMPARE, FIT, FIT_MODELS),
+    *(
+        *AXES,
+        *SINGLE_VALUES,
+        EXTRA_NETWORKS,
+        ANALYSES,
+        MEASURES,
+        NETWORKS,
+        COMPARE,
+        FIT,
+        FIT_MODELS,
+    ),
     *(FIGURE_STYLE, FIGURE_FORMATS, STUDY),
 )
+
+
+def extra_networks(given: Any) -> list[dict[str, Any]]:
+    """Each mapping, with its values as they were given, once they are known to be right."""
+    key, kinds = EXTRA_NETWORKS.name, {axis.name: axis.kind for axis in axes_of(NETWORK, GENERATED)}
+    extras = []
+    for item in given if isinstance(given, list | tuple) else [given] if given else []:
+        if not isinstance(item, Mapping) or not item:
+            raise InputError(
+                f"{key}: {item!r} is not allowed; say what differs, as in {{radius: 90}}"
+            )
+        extras.append(known_keys(item, list(kinds), key))
+        for name, values in extras[-1].items():
+            kinds[name].many(f"{key}: {name}", values)
+    return extras
 
 
 def study_name(given: Any) -> str | None:
