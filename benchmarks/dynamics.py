@@ -1,38 +1,45 @@
-"""The engine beside the plain Metropolis loop: `python benchmarks/dynamics.py` (six minutes)."""
+"""The engine beside the plain Metropolis loop."""
 
 from functools import partial
 from typing import Any
 
 import spikeflow as sf
 from baselines import metropolis
-from common import in_turn, show, show_machine
+from common import Options, in_turn, show
+
+_PLAIN_ITERATIONS = 5_000_000
 
 
-def whole_run(radius: float, threads: tuple[int, ...]) -> list[dict[str, Any]]:
-    """The baseline over 2 Q iterations, and the engine over 256 Q, where Q is the total charge."""
+def main(_: Options) -> None:
+    """Whole runs, and the corners in which the engine gains least."""
+    small = sf.generate(2).weights
+    metropolis(small, 1)  # compiling is not timed
+    sf.simulate(small)
+    show("Whole runs", [_whole_run(10), _whole_run(20)])
+    changes: list[dict[str, Any]] = [{}, {"beta": 1}, {"beta": 0.1}, {"alpha": -3.5}, {"charge": 5}]
+    corners = [*(_corner(5, **change) for change in changes), _corner(20, charge=5)]
+    show("The first 2 Q iterations", corners)
+
+
+def _whole_run(radius: float) -> dict[str, Any]:
+    """The engine over 256 Q iterations, where Q is the total charge."""
     weights = sf.generate(radius).weights
-    total = 500 * weights.shape[0]
-    (plain_seconds, _), *runs = in_turn(
-        partial(metropolis, weights, 2 * total),
-        *(partial(sf.simulate, weights, iterations=256 * total, threads=n) for n in threads),
-        least_rounds=3,
+    iterations = 256 * 500 * weights.shape[0]
+    (one, run), (two, threaded), (plain, _) = in_turn(
+        *(partial(sf.simulate, weights, iterations=iterations, threads=n) for n in (1, 2)),
+        partial(metropolis, weights, _PLAIN_ITERATIONS),
     )
-    plain = 2 * total / plain_seconds
-    assert all((run.flow != runs[0][1].flow).nnz == 0 for _, run in runs)
-    return [
-        {
-            "radius": radius,
-            "threads": count,
-            "baseline, M it/s": plain / 1e6,
-            "ours, M it/s": 256 * total / seconds / 1e6,
-            "× baseline": 256 * total / seconds / plain,
-            "× one thread": runs[0][0] / seconds,
-        }
-        for count, (seconds, _) in zip(threads, runs, strict=True)
-    ]
+    assert (run.flow != threaded.flow).nnz == 0
+    return {
+        "radius": radius,
+        "neurons": weights.shape[0],
+        "ours, M iterations / s": iterations / one / 1e6,
+        "× baseline": iterations / one / (_PLAIN_ITERATIONS / plain),
+        "× on 2 threads": one / two,
+    }
 
 
-def corner(
+def _corner(
     radius: float, alpha: float = -2.5, beta: float = 100, charge: int = 500
 ) -> dict[str, Any]:
     """Both over the first 2 Q iterations, on one thread, set-up included."""
@@ -42,29 +49,9 @@ def corner(
         "beta": beta,
         "charge": charge,
     }
-    (plain, transfers), (ours, run) = in_turn(
-        partial(metropolis, weights, **options), partial(sf.simulate, weights, threads=1, **options)
+    (ours, run), (plain, transfers) = in_turn(
+        partial(sf.simulate, weights, threads=1, **options), partial(metropolis, weights, **options)
     )
     assert abs(run.transfers / transfers - 1) < 0.03
     case = {"radius": radius, "α": alpha, "β": beta, "charge": charge}
-    return case | {"baseline, s": plain, "ours, s": ours, "× baseline": plain / ours}
-
-
-if __name__ == "__main__":
-    small = sf.generate(2).weights
-    metropolis(small, 1)  # compiling is not timed
-    sf.simulate(small)
-    show_machine()
-    changes: list[dict[str, Any]] = [
-        {},
-        {"beta": 1},
-        {"beta": 0.1},
-        {"alpha": -3.5},
-        {"charge": 5000},
-        {"charge": 5},
-    ]
-    show(
-        "The first 2 Q iterations",
-        [*(corner(5, **change) for change in changes), corner(10, charge=5), corner(20, charge=5)],
-    )
-    show("Whole runs", whole_run(10, (1, 2, 8)) + whole_run(20, (1, 2)))
+    return case | {"ours, ms": 1e3 * ours, "× baseline": plain / ours}

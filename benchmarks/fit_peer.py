@@ -38,11 +38,9 @@ def grown(given: Any) -> tuple[GenerativeNetworkModel, np.ndarray]:
 if __name__ == "__main__":
     torch.set_num_threads(1)
     torch.manual_seed(1)
-    given, seconds = dict(np.load(sys.argv[1])), []
-    for _ in range(int(given["rounds"])):
-        began = time.perf_counter()
-        model, edges = grown(given)
-        seconds.append(time.perf_counter() - began)
+    given, began = dict(np.load(sys.argv[1])), time.perf_counter()
+    model, edges = grown(given)
+    seconds = time.perf_counter() - began
     with mock.patch("torch.multinomial", wraps=torch.multinomial) as draw:
         model.binary_update()
-    np.savez(sys.argv[2], seconds=min(seconds), edges=edges, chances=draw.call_args[0][0].numpy())
+    np.savez(sys.argv[2], seconds=seconds, edges=edges, chances=draw.call_args[0][0].numpy())

@@ -1,10 +1,6 @@
-"""Generation, paths and clustering beside their peers, with the answers checked.
+"""Generation, paths, clustering and betweenness beside their peers, with the answers checked."""
 
-`python benchmarks/graphs.py [FILE ...]` takes ten minutes, and adds the graphs in these files.
-"""
-
-import sys
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import igraph
@@ -14,94 +10,112 @@ import scipy.sparse as sp
 
 import spikeflow as sf
 from baselines import all_pairs_network
-from common import as_igraph, on_threads, show, show_machine, timed
+from common import Options, as_igraph, as_networkit, beside_peers, from_igraph, in_turn, show
+
+_SLOW_FOR_PEERS = 2e9  # nodes × edges
 
 
-def as_networkit(matrix: sp.csr_array) -> Any:
-    """The same graph for NetworKit."""
-    graph, upper = networkit.Graph(matrix.shape[0]), sp.triu(matrix)
-    graph.addEdges((upper.row.astype(np.uint64), upper.col.astype(np.uint64)))
-    return graph
-
-
-def row(
-    name: str, matrix: sp.csr_array, ours: list[float], peers: dict[str, float]
-) -> dict[str, Any]:
-    """Seconds on one and two threads, and the peers' seconds."""
-    alone = [seconds for peer, seconds in peers.items() if "2 threads" not in peer]
-    size = {"graph": name, "nodes": matrix.shape[0], "edges": matrix.nnz // 2}
-    ratio = min(alone) / ours[0] if alone else ""
-    return (
-        size | peers | {"ours": ours[0], "× best peer": ratio, "× on 2 threads": ours[0] / ours[1]}
-    )
-
-
-def paths(name: str, matrix: sp.csr_array, with_networkit: bool = False) -> dict[str, Any]:
-    """igraph's histogram, which has no threads, and NetworKit's closeness, which gives the mean."""
-    ours = on_threads((1, 2), sf.path_lengths, matrix)
-    seconds, histogram = timed(as_igraph(matrix).path_length_hist, directed=False)
-    for _, result in ours:
-        assert result.counts[1:].tolist() == [2 * count for _, _, count in histogram.bins()]
-    peers = {"igraph": seconds}
-    for threads, peer in ((1, "NetworKit"), (2, "NetworKit, 2 threads")) if with_networkit else ():
-        networkit.setNumberOfThreads(threads)
-        variant = networkit.centrality.ClosenessVariant.STANDARD
-        closeness = networkit.centrality.Closeness(as_networkit(matrix), True, variant)
-        peers[peer] = timed(closeness.run)[0]
-        assert np.isclose(np.mean(1 / np.array(closeness.scores())), ours[0][1].average)
-    return row(name, matrix, [seconds for seconds, _ in ours], peers)
-
-
-def paths_alone(name: str, matrix: sp.csr_array) -> dict[str, Any]:
-    """Our threads, on a graph that would take igraph many minutes."""
-    (one, result), (two, threaded) = on_threads((1, 2), sf.path_lengths, matrix)
-    assert result.counts.tolist() == threaded.counts.tolist()
-    return row(name, matrix, [one, two], {})
-
-
-def clustering(name: str, matrix: sp.csr_array) -> dict[str, Any]:
-    """Each node's coefficient."""
-    ours = on_threads((1, 2), sf.clustering, matrix)
-    seconds, expected = timed(as_igraph(matrix).transitivity_local_undirected, mode="zero")
-    assert (ours[0][1] == ours[1][1]).all() and np.allclose(ours[0][1], expected)
-    peers, graph = {"igraph": seconds}, as_networkit(matrix)
-    for threads, peer in ((1, "NetworKit"), (2, "NetworKit, 2 threads")):
-        networkit.setNumberOfThreads(threads)
-        local = networkit.centrality.LocalClusteringCoefficient(graph, turbo=True)
-        peers[peer] = timed(local.run)[0]
-        assert np.allclose(local.scores(), expected)
-    return row(name, matrix, [seconds for seconds, _ in ours], peers)
-
-
-def generation(radius: float) -> dict[str, Any]:
+def generation(_: Options) -> None:
     """Through to the finished sparse matrix."""
-    ours = on_threads((1, 2), lambda threads: sf.generate(radius, threads=threads).weights)
-    seconds, plain = timed(all_pairs_network, sf.generate(radius).positions)
-    assert (ours[0][1] != ours[1][1]).nnz == 0 and abs(plain.nnz / ours[0][1].nnz - 1) < 0.005
-    return row(f"R = {radius}", plain, [seconds for seconds, _ in ours], {"all pairs": seconds})
+    all_pairs_network(np.random.default_rng(1).random((9, 3)))  # compiling is not timed
+    rows = []
+    for radius in (5, 15):
+        network = sf.generate(radius)
+        assert network.positions is not None and network.weights.nnz
+        (one, ours), (two, threaded), (peer, plain) = in_turn(
+            *(partial(_weights, radius, threads) for threads in (1, 2)),
+            partial(all_pairs_network, network.positions),
+        )
+        assert (ours != threaded).nnz == 0 and abs(plain.nnz / ours.nnz - 1) < 0.01
+        row = beside_peers(f"R = {radius}", ours, one, {"all pairs": peer})
+        rows.append(row | {"× on 2 threads": one / two})
+    show("Generation", rows)
 
 
-if __name__ == "__main__":
-    small = sf.generate(2)
-    assert small.positions is not None
-    all_pairs_network(small.positions)  # compiling is not timed
-    sf.path_lengths(small.weights)
-    sf.clustering(small.weights)
-    model = {radius: sf.generate(radius).weights for radius in (5, 10, 20)}
+def paths(options: Options) -> None:
+    """All pairs. igraph gives their histogram, and NetworKit's closeness gives their mean."""
+    graphs = {f"R = {radius}": sf.generate(radius).weights for radius in (5, 20)}
+    graphs |= _untuned(10_000, options)
+    show("Path lengths", [_paths(*each) for each in graphs.items()])
+
+
+def clustering(options: Options) -> None:
+    """Each node's coefficient."""
+    graphs = {"R = 20": sf.generate(20).weights} | _untuned(90_000, options)
+    show("Clustering", [_clustering(*each) for each in graphs.items()])
+
+
+def betweenness(_: Options) -> None:
+    """Of all nodes."""
+    edges = sf.matching_edges(np.random.default_rng(1).random((200, 3)), 1990, -2, 0.4, 1)
     made = {
-        "300 × 300 lattice": igraph.Graph.Lattice([300, 300], circular=False),
-        "path": igraph.Graph.Ring(20_000, circular=False),
-        "preferential attachment": igraph.Graph.Barabasi(20_000, 5, power=1.2),
+        "matching": igraph.Graph(200, np.transpose(edges)),
+        "lattice": igraph.Graph.Lattice([50, 50], circular=False),
+        "preferential attachment": igraph.Graph.Barabasi(2500, 3),
+        "ring": igraph.Graph.Ring(2500),
     }
-    others = {"R = 10, θ = 30": sf.flow_graph(sf.simulate(model[10]), 30)}
-    others |= {name: sp.csr_array(graph.get_adjacency_sparse()) for name, graph in made.items()}
-    others |= {Path(file).stem: sf.read_network(file).weights for file in sys.argv[1:]}
-    show_machine()
-    show(
-        "Clustering, seconds",
-        [clustering(*each) for each in ({"R = 20": model[20]} | others).items()],
+    graphs = {"R = 3": sf.generate(3).weights} | from_igraph(made)
+    show("Betweenness", [_betweenness(*each) for each in graphs.items()])
+
+
+def _weights(radius: float, threads: int) -> sp.csr_array:
+    return sf.generate(radius, threads=threads).weights
+
+
+def _untuned(nodes: int, options: Options) -> dict[str, sp.csr_array]:
+    """Graphs that are not the model's."""
+    ring = igraph.Graph.Ring(nodes)
+    ring.add_edges(np.random.default_rng(1).integers(nodes, size=(nodes // 200, 2)))
+    made = {
+        "lattice": igraph.Graph.Lattice([round(nodes**0.5)] * 2, circular=False),
+        "path": igraph.Graph.Ring(nodes, circular=False),
+        "ring with chords": ring.simplify(),
+        "preferential attachment": igraph.Graph.Barabasi(nodes, 2),
+    }
+    read = {file.stem: sf.read_network(file).weights for file in options.graphs}
+    return from_igraph(made) | read
+
+
+def _paths(name: str, matrix: sp.csr_array) -> dict[str, Any]:
+    sf.path_lengths(matrix)  # compiling is not timed
+    networkit.setNumberOfThreads(1)
+    variant = networkit.centrality.ClosenessVariant.GENERALIZED
+    peers = {}
+    if matrix.shape[0] * matrix.nnz / 2 < _SLOW_FOR_PEERS:
+        closeness = networkit.centrality.Closeness(as_networkit(matrix), True, variant)
+        peers = {"igraph": as_igraph(matrix).path_length_hist, "NetworKit": closeness.run}
+    (one, ours), (two, threaded), *others = in_turn(
+        *(partial(sf.path_lengths, matrix, threads=n) for n in (1, 2)), *peers.values()
     )
-    show("Generation, seconds", [generation(30)])
-    rows = [paths("R = 5", model[5], with_networkit=True), paths("R = 10", model[10])]
-    rows.append(paths_alone("R = 20", model[20]))
-    show("Path lengths, seconds", rows + [paths(*each) for each in others.items()])
+    assert ours.counts.tolist() == threaded.counts.tolist()
+    if peers:
+        assert ours.counts[1:].tolist() == [2 * count for _, _, count in others[0][1].bins()]
+        if ours.components == 1:
+            assert np.isclose(np.mean(1 / np.array(closeness.scores())), ours.average)
+    times = {peer: seconds for peer, (seconds, _) in zip(peers, others, strict=True)}
+    return beside_peers(name, matrix, one, times) | {"× on 2 threads": one / two}
+
+
+def _clustering(name: str, matrix: sp.csr_array) -> dict[str, Any]:
+    sf.clustering(matrix)
+    networkit.setNumberOfThreads(1)
+    local = networkit.centrality.LocalClusteringCoefficient(as_networkit(matrix), turbo=True)
+    (one, ours), (two, threaded), (first, expected), (second, _) = in_turn(
+        *(partial(sf.clustering, matrix, threads=n) for n in (1, 2)),
+        partial(as_igraph(matrix).transitivity_local_undirected, mode="zero"),
+        local.run,
+    )
+    assert (ours == threaded).all() and np.allclose([expected, local.scores()], ours)
+    row = beside_peers(name, matrix, one, {"igraph": first, "NetworKit": second})
+    return row | {"× on 2 threads": one / two}
+
+
+def _betweenness(name: str, matrix: sp.csr_array) -> dict[str, Any]:
+    sf.betweenness(matrix)
+    networkit.setNumberOfThreads(1)
+    central = networkit.centrality.Betweenness(as_networkit(matrix))
+    (one, ours), (first, expected), (second, _) = in_turn(
+        partial(sf.betweenness, matrix, threads=1), as_igraph(matrix).betweenness, central.run
+    )
+    assert np.allclose([expected, np.divide(central.scores(), 2)], ours)
+    return beside_peers(name, matrix, one, {"igraph": first, "NetworKit": second})

@@ -50,8 +50,7 @@ class Engine:
         self._plans = [
             Plan(fixed, tuning.near_groups, slots, most_ticks, arena, table) for _ in range(2)
         ]
-        self._logs = [arena.zeros(most_ticks, np.uint32) for _ in range(2)]
-        self._sent, self._untallied = Tally(entries), self._logs[0][:0]
+        self._sent, self._untallied = Tally(entries), self._plans[0].log[:0]
         self._in_epoch = False
         self._plan_next: Callable[[], None] = lambda: None
         self._heat = heat_of(fixed, beta)
@@ -108,20 +107,18 @@ class Engine:
         With `until_frozen`, an epoch also ends when a test finds the state frozen.
         """
         at, clock = self._at, self._clock
-        plan, log = self._plans[at.epoch % 2], self._logs[at.epoch % 2]
+        plan = self._plans[at.epoch % 2]
         # A large network is frozen only for moments, between thermal moves, so tests are frequent.
         clock["test_every"] = until_frozen * BLOCK * (1 + len(self._charge) // BLOCK)
-        chain = partial(self._commit, plan, log, limit)
+        chain = partial(self._commit, plan, limit)
         if self._in_epoch:
             self._tally()
             logged, status = int(clock["transfers"]), chain()
         else:
             self._begin_epoch(plan)
-            # A lone thread plans last, in case the run ends first.
-            beside = [self._plan_next] if self._team.size > 1 else []
-            tasks: list[Callable[[], Any]] = [chain, *beside, self._tally]
+            tasks: list[Callable[[], Any]] = [chain, self._beside_the_chain]
             logged, status = 0, self._team.run(tasks)[0]
-        self._untallied = log[logged : clock["transfers"]]
+        self._untallied = plan.log[logged : clock["transfers"]]
         at.transfers += len(self._untallied)
         at.iterations = int(clock["iterations"])
         if status == AT_LIMIT:
@@ -148,7 +145,7 @@ class Engine:
     def release(self) -> None:
         """Free the working memory. The engine cannot go on."""
         del self.state, self._charge, self._plans, self._plan_next
-        del self._logs, self._untallied
+        del self._untallied
 
     def _restore(self, saved: dict[str, np.ndarray]) -> None:
         self._at = at = Position(**{name: saved[name].item() for name in asdict(Position())})
@@ -172,12 +169,17 @@ class Engine:
         adopt(self._synapses, self.state)
         self._in_epoch = True
 
-    def _commit(self, plan: Plan, log: np.ndarray, limit: int) -> int:
+    def _commit(self, plan: Plan, limit: int) -> int:
         patience = 1 + int(_ENTRIES_PER_CALL / max(self.fixed.mean_degree, 32) / BLOCK)
         status = PAUSED
         while status == PAUSED:
-            status = commit(self._synapses, self.state, len(plan.ticks), log, limit, patience)
+            status = commit(self._synapses, self.state, len(plan.ticks), plan.log, limit, patience)
         return status
+
+    def _beside_the_chain(self) -> None:
+        self._tally()  # first, since the next plan overwrites the log
+        if self._team.size > 1:  # a lone thread plans later, in case the run ends first
+            self._plan_next()
 
     def _tally(self) -> None:
         self._sent.add(self._synapses, self._untallied)

@@ -82,6 +82,7 @@ class Plan:
             wait=pairs.view(np.float32)[allowance.nbytes // 4 :][:most_ticks],
             allowance=allowance,
         )
+        self.log = allowance.view(np.uint32)  # transfers take the places of spent allowances
         self._table = table if len(table) else pairs
         self._ticks = self.lists.pair[slots:-QUEUE]  # the sieve looks past the last one
         self.ticks = self._ticks[:0]  # independent uniform draws among the candidates
