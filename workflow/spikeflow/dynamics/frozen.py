@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numba import int64
 
+from spikeflow.basics.model import FROZEN_BELOW
 from spikeflow.basics.parameters import checked_values
 from spikeflow.dynamics.charge import initial_charge
 from spikeflow.dynamics.energy import energy_change, from_last_mover
@@ -20,8 +21,8 @@ from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.memory import Arena
 
 # Chances are whole numbers, so that their sum does not depend on where the search for moves begins.
-_ONE_PERCENT = 2**24
-_CERTAIN = 100 * _ONE_PERCENT
+_MOST_ALLOWED = 2**24
+_CERTAIN = round(_MOST_ALLOWED / FROZEN_BELOW)
 
 
 def is_frozen(weights: Any, charge: Any, beta: float, *, threads: int | None = None) -> bool:
@@ -38,7 +39,7 @@ def is_frozen(weights: Any, charge: Any, beta: float, *, threads: int | None = N
 @kernel
 def has_frozen(synapses: Synapses, state: State) -> bool:
     """Go through the moves until one is downhill, or until their chances add up to too much."""
-    clock, room = state.clock[0], _ONE_PERCENT * _pairs_to_draw(synapses, state)
+    clock, room = state.clock[0], _MOST_ALLOWED * _pairs_to_draw(synapses, state)
     for neurons in from_last_mover(state):
         for u in neurons:
             if state.charge[u]:

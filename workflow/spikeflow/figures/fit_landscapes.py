@@ -18,10 +18,10 @@ from spikeflow.figures.fit_parts import (
     name_row,
     nothing_fitted,
     of_whole_groups,
-    say,
     shown_groups,
     span,
 )
+from spikeflow.figures.grid import say
 from spikeflow.figures.key import Key
 from spikeflow.figures.parameters import AXIS, as_numbers, axis_label, spelled
 from spikeflow.figures.style import INK, Look

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from spikeflow.basics.amounts import as_count
+from spikeflow.figures.grid import say
 from spikeflow.figures.key import Key
 from spikeflow.figures.lettering import write
 from spikeflow.figures.parameters import evenly_chosen
@@ -58,13 +59,6 @@ def name_row(first: Axes, group: str, inches: float) -> None:
         annotation_clip=False,
     )
     write(name, group, inches)
-
-
-def say(axes: Axes, text: str) -> None:
-    """Put a few words in place of a panel."""
-    axes.set(xticks=[], yticks=[])
-    axes.spines[:].set_visible(False)
-    axes.text(0.5, 0.5, text, ha="center", va="center", size=8, transform=axes.transAxes)
 
 
 def nothing_fitted() -> Figure:

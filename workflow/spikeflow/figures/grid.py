@@ -39,3 +39,10 @@ def _columns(facets: int, panels: int) -> int:
     if panels == 4:
         return 4 if facets > 2 else 2
     return 4 if panels % 4 == 0 else 3
+
+
+def say(axes: Axes, text: str) -> None:
+    """Put a few words in place of a panel."""
+    axes.set(xticks=[], yticks=[])
+    axes.spines[:].set_visible(False)
+    axes.text(0.5, 0.5, text, ha="center", va="center", size=8, transform=axes.transAxes)

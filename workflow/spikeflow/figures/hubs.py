@@ -10,12 +10,13 @@ from matplotlib.figure import Figure, SubFigure
 from spikeflow.basics.amounts import as_count
 from spikeflow.basics.parameters import RUN
 from spikeflow.figures.graphs import endings_note, graphs_of, numbered
+from spikeflow.figures.grid import say
 from spikeflow.figures.hubs_maps import draw_views, views_of
 from spikeflow.figures.key import Key
 from spikeflow.figures.lettering import write
 from spikeflow.figures.panel import Panel
 from spikeflow.figures.parameters import AXIS, describe, evenly_chosen, varying_axes
-from spikeflow.figures.scales import set_scales
+from spikeflow.figures.scales import abridged, set_scales
 from spikeflow.figures.series import draw_dots
 from spikeflow.figures.style import INK, Look
 from spikeflow.tables.hubs_agreement import spearman
@@ -139,10 +140,9 @@ def _draw_point(
 
 
 def _name(node: int, label: Any) -> str:
-    """A long name loses its middle, since atlases tell regions apart at both ends."""
-    name = f"node {node}" if pd.isna(label) or label == str(node) else label
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+    return abridged(
+        f"node {node}" if pd.isna(label) or label == str(node) else label, _LONGEST_NAME
+    )
 
 
 def _number(correlation: Any) -> str:
@@ -151,7 +151,7 @@ def _number(correlation: Any) -> str:
 
 def _draw_list(axes: Axes, top: pd.DataFrame, names: list[str], is_mean: bool, key: Key) -> None:
     if top.empty:
-        _say(axes, "No charge moved,\nso there are no hubs.")
+        say(axes, "No charge moved,\nso there are no hubs.")
         return
     places = np.arange(len(top))
     axes.plot(top.charge_received, places, zorder=3, **_HUB)
@@ -196,12 +196,7 @@ def _draw_advice(axes: Axes, facts: pd.Series) -> None:
     wanted = ["fixed_network: true"] * (not facts.same_neurons)
     wanted += ["replicates: 20"] * int(facts.replicates == 1)
     why = "This is one run." if facts.replicates == 1 else "Each replicate has\nits own neurons."
-    _say(axes, f"{why}\nTo see if hubs recur, set\n\n" + "\n".join(wanted))
-
-
-def _say(axes: Axes, text: str) -> None:
-    axes.set_axis_off()
-    axes.text(0.5, 0.5, text, ha="center", va="center", size=8, transform=axes.transAxes)
+    say(axes, f"{why}\nTo see if hubs recur, set\n\n" + "\n".join(wanted))
 
 
 def _draw_against_degree(axes: Axes, neurons: pd.DataFrame, quantity: str, key: Key) -> None:

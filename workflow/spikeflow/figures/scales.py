@@ -97,7 +97,7 @@ def label_places(axis: Axis, names: Sequence[str], most: int) -> None:
     if len(names) - 1 - places[-1] < 0.75 * step:
         places.pop()
     places.append(len(names) - 1)
-    shown = [_abridged(names[place]) for place in places]
+    shown = [abridged(names[place]) for place in places]
     axis.set_ticks(places, [drawable(name) for name in shown])
     between_ticks = max((len(one + other) / 2 for one, other in pairwise(shown)), default=0)
     room = _LETTERS_PER_INCH * panel_width(axis.axes) / len(places)
@@ -112,13 +112,14 @@ def label_places(axis: Axis, names: Sequence[str], most: int) -> None:
 
 def room_for_names(names: Sequence[str]) -> float:
     """The inches that turned names take below an axis, beyond those that numbers would."""
-    longest = max((len(drawable(_abridged(name))) for name in names), default=0)
+    longest = max((len(drawable(abridged(name))) for name in names), default=0)
     return max(0.8 * longest / _LETTERS_PER_INCH - 0.3, 0)
 
 
-def _abridged(name: str) -> str:
-    half = _LONGEST_NAME // 2
-    return name if len(name) <= _LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+def abridged(name: str, longest: int = _LONGEST_NAME) -> str:
+    """A long name loses its middle, since atlases tell regions apart at both ends."""
+    half = longest // 2
+    return name if len(name) <= longest else f"{name[: half - 1]}…{name[-half:]}"
 
 
 def _short(value: float, _: object = None) -> str:

@@ -15,9 +15,9 @@ from scipy.spatial.distance import pdist, squareform
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import FIT_DRAWS
-from spikeflow.fitting.regions import checked_positions
 from spikeflow.kernel.jit import kernel, rare_step, step
 from spikeflow.kernel.random import generator, stream_keys, uniform
+from spikeflow.network.positions import checked_positions
 
 MAX_REGIONS = 5_000  # both models hold a number for every pair
 MATCHING_OFFSET = 1e-5  # added to the matching index, so that every pair can be drawn

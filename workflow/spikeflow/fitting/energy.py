@@ -12,11 +12,11 @@ from numba import uint64
 from numpy.typing import ArrayLike
 
 from spikeflow.basics.errors import InputError
-from spikeflow.fitting.regions import checked_positions
 from spikeflow.graph.csr import Matrix, Rows, checked, entries, row_starts, sources_of
 from spikeflow.kernel.jit import kernel
 from spikeflow.measures.betweenness import betweenness_of
 from spikeflow.measures.triangles import Triangles
+from spikeflow.network.positions import checked_positions
 
 STATISTICS = ("degree", "clustering", "betweenness", "edge_length")
 # Values this close, for their size, are tied. Equal betweenness summed in another order differs

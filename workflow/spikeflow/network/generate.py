@@ -3,13 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spikeflow.basics.errors import InputError
-from spikeflow.basics.limits import MAX_NEURONS
 from spikeflow.basics.parameters import DEFAULT, checked_values
 from spikeflow.basics.shapes import check_size, law_of
 from spikeflow.graph.csr import sources_of
 from spikeflow.graph.pairs import pair_keys, upper_of
 from spikeflow.network.geometry import place_neurons
+from spikeflow.network.positions import checked_positions
 from spikeflow.network.result import Network
 from spikeflow.network.size import check_wiring
 from spikeflow.network.tree import build_tree
@@ -90,15 +89,7 @@ def wire(
     wiring = law_of(*checked_values(law=law, alpha=alpha, decay_length=decay_length))
     mean, sd, seed = checked_values(weight_mean=weight_mean, weight_sd=weight_sd, seed=seed)
     (scale,) = checked_values(scale=scale)
-    points = np.asarray(positions, float)
-    if points.ndim != 2 or not 1 <= points.shape[1] <= 3 or len(points) > MAX_NEURONS:
-        raise InputError(
-            f"positions must have 1 to 3 columns and at most {MAX_NEURONS:,} rows, "
-            f"but have shape {points.shape}"
-        )
-    if not np.isfinite(points).all():
-        raise ValueError("positions must be finite, but hold NaN or infinity")
-    points = np.pad(points, ((0, 0), (0, 3 - points.shape[1])))
+    points = checked_positions(positions)
     tree = build_tree(points / scale, threads)
     check_wiring(tree, wiring, _BYTES_TO_WIRE)
     drawn = draw_synapses(tree, wiring, seed, threads)

@@ -28,7 +28,7 @@ class Load(NamedTuple):
 
 
 class _Cost(NamedTuple):
-    """Fitted to measured runs; benchmarks/stages.py checks the fit."""
+    """Fitted to measured runs; the benchmarks print how well."""
 
     start_mb: float
     bytes_per_synapse: float
@@ -41,14 +41,14 @@ class _Cost(NamedTuple):
 _IMPORT = _Cost(350, 300, 6, 2, 5)
 _IDLE = _Cost(200, 15, 2, 0.05, 2.3)
 _COSTS = {
-    "generate": _Cost(300, 40, 2, 0.2, 5.2, 4),
+    "generate": _Cost(300, 28, 2, 0.2, 5.2, 4),
     "import_network": _IMPORT,
     "import_graph": _IMPORT,
-    "simulate": _Cost(560, 95, 6, 0.5, 3.7, 2),
-    "extract": _Cost(200, 60, 0.8, 0.07, 2.3),
-    "path_lengths": _Cost(320, 45, 2.3, 0.06, 0, 32),
+    "simulate": _Cost(560, 58, 6, 0.5, 3.7, 2),
+    "extract": _Cost(250, 36, 0.8, 0.07, 2.3),
+    "path_lengths": _Cost(320, 20, 2.3, 0.06, 0, 32),
     "diameter": _Cost(200, 0, 1, 0),
-    "clustering": _Cost(320, 45, 1.7, 0.08, 0.1, 8),
+    "clustering": _Cost(320, 32, 1.7, 0.08, 0.1, 8),
     "analyse": _Cost(450, 220, 30, 1, 0, 8),
     "cores": _Cost(320, 45, 1.5, 0.05),
     "assortativity": _Cost(320, 45, 1.5, 0.05),

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from spikeflow.basics.arrow import FLOAT, TEXT, columns
 from spikeflow.basics.errors import InputError
 from spikeflow.storage.schemas import AXIS_COLUMNS, POINT, SUMMARY
-from spikeflow.tables.intervals import half_width
+from spikeflow.tables.intervals import statistics_of
 
 _STATISTICS = ["measure", "replicates", "mean", "sd", "ci_low", "ci_high"]
 
@@ -36,12 +36,10 @@ def measure_summary(table: pa.Table) -> pa.Table:
     keys = [*AXIS_COLUMNS.names, *matched]
     row = frame.groupby(keys, dropna=False, sort=False).ngroup()
     each = frame[numbers].groupby([row, frame.replicate.fillna(0)]).mean().groupby(level=0)
-    count, mean, sd = (s.to_numpy().ravel() for s in (each.count(), each.mean(), each.std()))
-    half = half_width(sd, count)
     firsts = np.unique(row, return_index=True)[1]
-    values = [np.tile(numbers, len(firsts)), count, mean, sd, mean - half, mean + half]
+    values = {"measure": np.tile(numbers, len(firsts))} | statistics_of(each)
     statistics = pa.Table.from_pandas(
-        pd.DataFrame(dict(zip(_STATISTICS, values, strict=True))),
+        pd.DataFrame(values),
         columns(**{name: SUMMARY.field(name).type for name in _STATISTICS}),
     )
     shared = table.select(keys).take(firsts.repeat(len(numbers)))

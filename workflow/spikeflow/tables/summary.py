@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from spikeflow.basics.arrow import Row, table_of
 from spikeflow.storage.schemas import AXIS_COLUMNS, SUMMARY
-from spikeflow.tables.intervals import half_width
+from spikeflow.tables.intervals import statistics_of
 from spikeflow.tables.readable import MOST_ROWS, without_constants, write_readable
 from spikeflow.tables.text import rounded
 
@@ -41,21 +41,15 @@ def summary_table(runs: pd.DataFrame) -> pa.Table:
     point = runs.groupby(AXIS_COLUMNS.names, dropna=False, sort=False).ngroup().to_numpy()
     first_runs = runs[AXIS_COLUMNS.names].iloc[np.unique(point, return_index=True)[1]]
     values = runs[list(_MEASURES)].astype(float).groupby(point)
-    count, mean, sd = (
-        each.to_numpy().ravel() for each in (values.count(), values.mean(), values.std())
-    )
-    half = half_width(sd, count)
     exact = runs.paths_exact.astype("boolean").groupby(point).all().to_numpy(bool)
     # Each point is repeated once for every measure.
-    point_of_row, measure_of_row = np.divmod(np.arange(len(count)), len(_MEASURES))
+    point_of_row, measure_of_row = np.divmod(
+        np.arange(len(first_runs) * len(_MEASURES)), len(_MEASURES)
+    )
     points = pa.Table.from_pandas(first_runs, AXIS_COLUMNS, preserve_index=False)
     statistics = {
         "measure": pa.array(_MEASURES).take(measure_of_row),
-        "replicates": count,
-        "mean": mean,
-        "sd": sd,
-        "ci_low": mean - half,
-        "ci_high": mean + half,
+        **statistics_of(values),
         "estimated": ~exact[point_of_row]
         & (measure_of_row == _MEASURES.index("average_path_length")),
     }

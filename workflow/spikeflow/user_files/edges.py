@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from spikeflow.graph.mirror import select
 from spikeflow.graph.pairs import upper_of
 from spikeflow.graph.threshold import edges_to_keep
 from spikeflow.kernel.random import generator
+from spikeflow.kernel.threads import parallel_map
 from spikeflow.user_files.listing import Listing
 from spikeflow.user_files.options import Reading
 from spikeflow.user_files.pairs import Block, Pairs, agree, pairs_of
@@ -72,7 +74,8 @@ def edges_of(listing: Listing, reading: Reading, seed: int) -> Edges:
     reading.count(survey.listed - len(keys), f"left out {{}} pair(s) {reason}")
     upper = upper_of(keys, nodes)
     only_ones = listing.kind != "edge list" and survey.least == survey.greatest == 1
-    return Edges(upper, weights, only_ones, _directed(upper, *directions) if is_directed else None)
+    directed = _directed(upper, directions, reading.threads) if is_directed else None
+    return Edges(upper, weights, only_ones, directed)
 
 
 def _survey(pairs: Pairs) -> _Survey:
@@ -142,7 +145,9 @@ def _selected(
         if least is not None:
             kept &= strength(weights) >= least
         arrays = [block.keys, weights, *block[1:]][: 4 if with_directions else 2]
-        parts.append(arrays if kept.all() else [array[kept] for array in arrays])
+        parts.append(
+            arrays if kept.all() else parallel_map(itemgetter(kept), arrays, reading.threads)
+        )
     found = parts[0] if len(parts) == 1 else [np.concatenate(p) for p in zip(*parts, strict=True)]
     if wanted is None:
         return found
@@ -164,13 +169,15 @@ def _least_kept(strengths: list[np.ndarray], wanted: int) -> float | None:
     return float(values[-wanted])
 
 
-def _directed(upper: Rows, forward: np.ndarray, backward: np.ndarray) -> sp.csr_array:
-    def half(weights: np.ndarray) -> sp.csr_array:
-        return matrix_of(
-            select(upper, weights != 0, 1), weights.compress(weights != 0).astype(float)
-        )
+def _directed(upper: Rows, directions: list[np.ndarray], threads: int | None) -> sp.csr_array:
+    def half(is_backward: bool) -> sp.csr_array:
+        present = directions[is_backward] != 0
+        weights = directions[is_backward].compress(present).astype(float, copy=False)
+        matrix = matrix_of(select(upper, present, 1), weights)
+        return matrix.T.tocsr() if is_backward else matrix
 
-    return half(forward) + half(backward).T
+    forward, backward = parallel_map(half, (False, True), threads)
+    return forward + backward
 
 
 def _refuse_dense(listing: Listing, survey: _Survey) -> None:

@@ -6,11 +6,11 @@ import numpy as np
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.limits import MAX_ITERATIONS
+from spikeflow.basics.model import FROZEN_BELOW
 from spikeflow.graph.csr import sources_of
 from spikeflow.network.result import Network
 
 _NEVER = 1e-6  # a chance, over a whole run
-_FROZEN_BELOW = 0.01  # the model's rule: an iteration's chance of being accepted
 
 
 def require_motion(
@@ -43,7 +43,7 @@ def require_motion(
         return
     with np.errstate(over="ignore"):
         chance = ((cost == 0).sum() + np.exp(-beta * cost[cost > 0]).sum()) / len(cost)
-    if chance >= (_FROZEN_BELOW if iterations == "frozen" else _NEVER / int(iterations)):
+    if chance >= (FROZEN_BELOW if iterations == "frozen" else _NEVER / int(iterations)):
         return
     cause = "all weights are positive" if weights.min() > 0 else "positive weights prevail"
     raise InputError(

@@ -1,5 +1,6 @@
 """Gather a listing into pairs of nodes, each with its weight in the two directions."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ import numpy as np
 from spikeflow.basics.errors import InputError
 from spikeflow.graph.pairs import pair_keys
 from spikeflow.kernel.jit import kernel
+from spikeflow.kernel.threads import parallel_map
 from spikeflow.user_files.listing import Entries, Listing, matrix_place
 from spikeflow.user_files.options import Reading
 
@@ -76,9 +78,10 @@ def _listed_pairs(entries: Entries, listing: Listing, reading: Reading) -> Pairs
     arcs <<= 1  # the lowest bit is the direction
     if listing.directed is not False:
         arcs |= u > v
-    if weight is not None:
-        weight = weight[_order(arcs, len(listing.labels))]
-    arcs.sort()
+    if weight is None:
+        arcs.sort()
+    else:
+        arcs, weight = _sorted(arcs, weight, len(listing.labels), reading.threads)
     repeats_agree = True
     if weight is not None:
         again = ~_starts(arcs >> 1)[1:]
@@ -99,6 +102,14 @@ def _listed_pairs(entries: Entries, listing: Listing, reading: Reading) -> Pairs
         arcs = arcs[first]
     block = _both_directions(arcs, np.ones(len(arcs), bool) if weight is None else weight)
     return Pairs(lambda: [block], weight is not None, repeats_agree and listing.kind != "matrix")
+
+
+def _sorted(
+    arcs: np.ndarray, weight: np.ndarray, nodes: int, threads: int | None
+) -> list[np.ndarray]:
+    """The arcs, and their weights in the same order."""
+    tasks = [lambda: np.sort(arcs), lambda: weight[_order(arcs, nodes)]]
+    return parallel_map(operator.call, tasks, threads)
 
 
 def _order(arcs: np.ndarray, nodes: int) -> np.ndarray:

@@ -1,10 +1,11 @@
-"""Check the coordinates of the regions that a fit is made on."""
+"""Check the positions that a user gives for neurons or regions."""
 
 from typing import Any
 
 import numpy as np
 
 from spikeflow.basics.errors import InputError
+from spikeflow.basics.limits import MAX_NEURONS
 
 
 def checked_positions(positions: Any) -> np.ndarray:
@@ -12,9 +13,11 @@ def checked_positions(positions: Any) -> np.ndarray:
     try:
         points = np.asarray(positions, float)
     except TypeError, ValueError:
-        raise InputError("positions must be a table of numbers, one row for each region") from None
+        raise InputError("positions must be a table of numbers, with one row for each") from None
     if points.ndim != 2 or not 1 <= points.shape[1] <= 3:
         raise InputError(f"positions must have 1 to 3 columns, but have shape {points.shape}")
+    if len(points) > MAX_NEURONS:
+        raise InputError(f"positions has {len(points):,} rows; the limit is {MAX_NEURONS:,}")
     if not np.isfinite(points).all():
         raise InputError("positions must be finite, but hold NaN or infinity")
     padded = np.zeros((len(points), 3))
