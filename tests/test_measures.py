@@ -219,6 +219,6 @@ def test_a_sample_bounds_the_diameter_to_within_one_if_it_can_afford_to(monkeypa
 
     unbounded = sf.path_lengths(matrix, **options, bound_diameter=False)
     assert unbounded.diameter_bounds is None and unbounded.average == one.average
-    monkeypatch.setattr("spikeflow.measures.paths._SAMPLE_BUDGET", 0)
+    monkeypatch.setattr("spikeflow.measures.paths._DIAMETER_BUDGET", 0)
     poor = sf.path_lengths(matrix, **options)
     assert (poor.eccentricity >= 0).sum() <= 1026 and poor.diameter_bounds[1] > high

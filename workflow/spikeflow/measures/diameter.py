@@ -8,7 +8,7 @@ vouches for a whole ball around it, so far fewer sources usually do.
 import numpy as np
 
 from spikeflow.graph.csr import Rows, entries
-from spikeflow.kernel.jit import kernel
+from spikeflow.kernel.jit import kernel, step
 
 _UNKNOWN = -1
 
@@ -27,8 +27,9 @@ def eccentricity_bounds(rows: Rows, eccentricity: np.ndarray, reach: np.ndarray)
 def dominating(rows: Rows, nodes: np.ndarray, most: int) -> np.ndarray:
     """Distinct sources, such that each of the `nodes` is one or is next to one. If that takes
     more than `most`, the later nodes go without."""
-    sources = np.empty(most, np.uint32)
-    return sources[: _dominate(rows, nodes, np.zeros(len(rows.start) - 1, bool), sources)]
+    sources, size = np.empty(most, np.uint32), len(rows.start) - 1
+    waiting, gain = np.zeros(size, bool), np.zeros(size, np.int32)
+    return sources[: _dominate(rows, nodes, waiting, gain, sources)]
 
 
 @kernel
@@ -48,18 +49,30 @@ def _spread(rows: Rows, known: np.ndarray, bound: np.ndarray, queue: np.ndarray)
 
 
 @kernel
-def _dominate(rows: Rows, nodes: np.ndarray, served: np.ndarray, sources: np.ndarray) -> int:
-    """A node with many neighbours serves most, and tends to have a low eccentricity."""
+def _dominate(
+    rows: Rows, nodes: np.ndarray, waiting: np.ndarray, gain: np.ndarray, sources: np.ndarray
+) -> int:
+    """Serve each waiting node from its neighbour of most `gain`: the waiting nodes that it serves.
+    At first that is the one of highest degree, which tends to have a low eccentricity."""
+    for u in nodes:
+        _set_waiting(rows, waiting, gain, u, True)
     found = 0
     for u in nodes:
-        if found < len(sources) and not served[u]:
+        if found < len(sources) and waiting[u]:
             best = u
             for k in entries(rows.start, u):
-                v = rows.neighbour[k]
-                if len(entries(rows.start, v)) > len(entries(rows.start, best)):
-                    best = v
-            served[best], sources[found] = True, best
-            found += 1
+                best = rows.neighbour[k] if gain[rows.neighbour[k]] > gain[best] else best
+            sources[found], found = best, found + 1
+            _set_waiting(rows, waiting, gain, best, False)
             for k in entries(rows.start, best):
-                served[rows.neighbour[k]] = True
+                _set_waiting(rows, waiting, gain, rows.neighbour[k], False)
     return found
+
+
+@step
+def _set_waiting(rows: Rows, waiting: np.ndarray, gain: np.ndarray, u: int, now: bool) -> None:
+    if waiting[u] != now:
+        waiting[u], change = now, 1 if now else -1
+        gain[u] += change
+        for k in entries(rows.start, u):
+            gain[rows.neighbour[k]] += change

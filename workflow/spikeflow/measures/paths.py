@@ -21,9 +21,9 @@ from spikeflow.measures.sweeps import is_thin, sweep
 
 CONFIDENCE = 0.95
 _PILOT_SOURCES = 2 * LANES
-# The most that a sample may cost, as `Found.cost` counts, and likewise the diameter's bounds. A
-# clock would not give the same twice.
-_SAMPLE_BUDGET = 2**35
+# The most that a sample and the diameter's bounds may cost, as `Found.cost` counts. A clock would
+# not give the same twice.
+_SAMPLE_BUDGET, _DIAMETER_BUDGET = 2**35, 2**36
 _MOST_PER_ROUND = 8 * LANES
 
 
@@ -244,7 +244,7 @@ class _Survey:
         components = self._components
         upper = components.sizes - 1
         if not self._directed:
-            affordable = self._searched * _SAMPLE_BUDGET // self.cost
+            affordable = self._searched * _DIAMETER_BUDGET // self.cost
             self.search(np.array(self._farthest[2:], np.uint32), counted=False)
             firsts = components.order[components.start[:-1]]
             self.search(
