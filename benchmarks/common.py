@@ -18,7 +18,7 @@ from spikeflow.basics.machine import available_cores
 
 LEAST_ROUNDS, _MOST_ROUNDS = 3, 15
 _STEADY = 0.1  # the interquartile range of a ratio, relative to its median
-_PATIENCE, _SHORTEST = 120, 0.02  # seconds
+_PATIENCE, _SHORTEST = 45, 0.02  # seconds
 
 
 class Options(NamedTuple):

@@ -42,6 +42,19 @@ def test_a_copy_computes_nothing_and_still_answers_a_new_config(original, copy):
     assert original.stored().items() <= copy.stored().items()
 
 
+def test_a_job_that_snakemake_would_rerun_hides_no_work_after_it(tmp_path):
+    # These runs are expected to be long, so each has its own job. In fact nothing can move.
+    workflow = Workflow(tmp_path, radius="[1,1.1]", alpha=-2.5, weight_mean=9, charge=10**6)
+    workflow.run("tables")
+    assert len(list(workflow.results.glob("logs/runs/*/*/simulate.log"))) == 2
+    # A run's job now follows another batch of networks, which Snakemake takes for a change.
+    workflow.run("tables", radius=1, study="part")
+    assert not workflow.computed and workflow.table("runs", "part").radius.tolist() == [1]
+    assert not workflow.planned(radius=1, study="part")
+    workflow.run("tables", "--forcerun", "simulate", radius=1, study="forced")
+    assert_same(workflow.table("runs", "forced"), workflow.table("runs", "part"))
+
+
 def test_an_edited_file_supersedes_its_results_and_a_typo_loses_none(original, copy):
     file, flags = copy.folder / "mine.csv", ("tables", "--rerun-triggers", "mtime")
     file.write_text(NETWORK.replace("-3", "-3x"))

@@ -25,10 +25,16 @@ def runs_jobs_here(workflow: Any) -> bool:
     return False
 
 
-def rerun_incomplete(workflow: Any) -> None:
-    """As `--rerun-incomplete`. Call it while the DAG is built: before, the setting is not there."""
+def leave_reruns_to_the_plan(workflow: Any) -> None:
+    """Rerun no job that the plan found done, because it was once cut short or had other inputs.
+
+    Call it while the DAG is built: before, the settings are not there.
+    """
     with suppress(AttributeError):
-        workflow.dag_settings.force_incomplete = True
+        settings = workflow.dag_settings
+        settings.force_incomplete = True
+        settings.rerun_triggers = {each for each in settings.rerun_triggers if each.name == "MTIME"}
+        workflow.dag.ignore_incomplete = True
 
 
 def drop_default_rate_limit(workflow: Any) -> None:

@@ -48,6 +48,7 @@ class Orders:
         self._description = describe(sweep, desk.folder)
         self._home, self._config_text = desk.root / sweep.home, as_yaml(users_config(sweep))
         self._is_done: dict[str, bool] = {}
+        self.waits_for: dict[str, list[str]] = {}
         self._survey = Survey(sweep, desk, tidy=will_run, say=say)
         stages = [*CORE, *sweep.analyses.values(), FIT]
         for stage in stages:
@@ -167,7 +168,14 @@ class Orders:
         return part
 
     def _place(self, name: str, head: dict[str, Any], work: list[Any], done: bool) -> None:
+        # If Snakemake reruns a job whose receipt is there, it overlooks all work after that job.
+        # So a job with work to do does not wait for a batch that has none.
         self._is_done[name] = done
+        self.waits_for[name] = head["waits_for"] = [
+            job
+            for job in head["after"]
+            if done or job not in self.plan.batches or not self._is_done[job]
+        ]
         if self._is_ours or not self.desk.file(name, "order").exists():
             shared = {"name": name, "root": str(self.desk.root), "shelf": str(self.shelf)}
             # The time makes each order differ from the last, or Snakemake would ignore its date.

@@ -18,7 +18,7 @@ from spikeflow.sweep.hooks import (
     answer_sigterm_aside,
     drop_default_rate_limit,
     end_lost_slurm_jobs,
-    rerun_incomplete,
+    leave_reruns_to_the_plan,
     runs_jobs_here,
     will_run_jobs,
 )
@@ -63,7 +63,7 @@ class Jobs:
 
     @cached_property
     def _orders(self) -> Orders:
-        rerun_incomplete(self._workflow)
+        leave_reruns_to_the_plan(self._workflow)
         venue = Venue(min(self.cores, available_cores()), is_cluster=False)
         if self._queue and not runs_jobs_here(self._workflow):
             venue = Venue(min(self._queue, _MOST_QUEUED), is_cluster=True)
@@ -83,7 +83,12 @@ class Jobs:
 
     def before(self, job: str) -> Callable[[Any], list[str]]:
         """The receipts that such a job waits for."""
-        return lambda wildcards: _receipts(self._after(job, _stage(job, wildcards)))
+
+        def receipts(wildcards: Any) -> list[str]:
+            name = self._study_job(job, _stage(job, wildcards))
+            return _receipts(self._orders.waits_for[name])
+
+        return receipts
 
     def tables(self, _: Any) -> list[str]:
         """The receipts of the jobs that write the study's tables."""
@@ -95,7 +100,7 @@ class Jobs:
 
     def before_batch(self, wildcards: Any) -> list[str]:
         """The receipts that a stage's job waits for."""
-        return _receipts(self._head(wildcards)["after"])
+        return _receipts(self._head(wildcards)["waits_for"])
 
     def threads(self, wildcards: Any) -> int:
         """For a stage's job."""
