@@ -43,15 +43,15 @@ def test_a_copy_computes_nothing_and_still_answers_a_new_config(original, copy):
 
 
 def test_a_job_that_snakemake_would_rerun_hides_no_work_after_it(tmp_path):
-    # These runs are expected to be long, so each has its own job. In fact nothing can move.
-    workflow = Workflow(tmp_path, radius="[1,1.1]", alpha=-2.5, weight_mean=9, charge=10**6)
+    # At radius 9, the analysis is expected to be long, so it has a job of its own.
+    workflow = Workflow(tmp_path, radius="[1,9]", alpha=-2.5, iterations=0, analyses="betweenness")
     workflow.run("tables")
-    assert len(list(workflow.results.glob("logs/runs/*/*/simulate.log"))) == 2
-    # A run's job now follows another batch of networks, which Snakemake takes for a change.
-    workflow.run("tables", radius=1, study="part")
-    assert not workflow.computed and workflow.table("runs", "part").radius.tolist() == [1]
-    assert not workflow.planned(radius=1, study="part")
-    workflow.run("tables", "--forcerun", "simulate", radius=1, study="forced")
+    assert any(workflow.results.glob("logs/runs/*radius=9*/*/*/betweenness.log"))
+    # That job now follows another batch of graphs, which Snakemake takes for a change.
+    workflow.run("tables", radius=9, study="part")
+    assert not workflow.computed and set(workflow.table("betweenness", "part").radius) == {9}
+    assert not workflow.planned(radius=9, study="part")
+    workflow.run("tables", "--forcerun", "simulate", radius=9, study="forced")
     assert_same(workflow.table("runs", "forced"), workflow.table("runs", "part"))
 
 
