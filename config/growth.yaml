@@ -3,7 +3,7 @@
 study: growth
 radius: [1.5, 2, 3, 4, 6, 8, 11, 16, 23, 32, 50, 90]
 alpha: -5..-2:0.5
-# Ten million neurons. This one graph is half of the cost, and needs 9 GB of memory.
+# Ten million neurons. This one graph is over a quarter of the cost, and needs 9 GB of memory.
 extra_networks: [{radius: 282, alpha: -3.5}]
 iterations: 0
 threshold: 0
