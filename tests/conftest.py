@@ -7,6 +7,7 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pytest
 import scipy.sparse as sp
 from hypothesis import HealthCheck, settings
 
@@ -118,3 +119,11 @@ def spikeflow(*arguments, cwd=None):
 
 def assert_same(one, other):
     pd.testing.assert_frame_equal(one, other, check_exact=True)
+
+
+@pytest.fixture
+def our_style():
+    from spikeflow.figures.style import styled
+
+    with styled({}):
+        yield
