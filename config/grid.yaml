@@ -1,3 +1,3 @@
-# Every whole radius, with confidence intervals. It takes about three hours of CPU time.
+# Every whole radius, with confidence intervals.
 radius: 5..30
 replicates: 5
