@@ -127,5 +127,8 @@ def test_an_edge_list_of_many_blocks_reads_alike_on_any_threads(tmp_path, monkey
 @pytest.mark.parametrize("nodes", [2, 2**20, 2**24 - 1, 2**24 + 1])
 def test_arcs_are_ordered_whether_or_not_their_places_fit_beside_them(nodes):
     u, v = nodes - 1 - np.random.default_rng(1).integers(nodes, size=(2, 10_000))
-    arcs = pairs.pair_keys(u, v) << 1 | (u > v)
-    assert (arcs[pairs._order(arcs, nodes)] == np.sort(arcs)).all()
+    unsorted = pairs.pair_keys(u, v) << 1 | (u > v)
+    arcs = unsorted.copy()
+    places = pairs._sort(arcs, np.arange(len(arcs)), nodes, threads=2)
+    assert (arcs == np.sort(unsorted)).all()
+    assert (arcs == unsorted[places]).all()

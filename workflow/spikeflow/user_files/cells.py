@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,8 @@ class Cells:
         if self.names is not None:
             return self
         below = [column[1:] for column in self.columns]
-        return replace(self, columns=below, names=self.row(0), place=lambda k: self.place(k + 1))
+        place = self.place  # a function of `self` would keep all cells in memory
+        return replace(self, columns=below, names=self.row(0), place=lambda k: place(k + 1))
 
     def is_numeric(self, index: int) -> bool:
         """Whether the first cells of a column are numbers, apart from missing ones."""
@@ -62,7 +64,7 @@ class Cells:
             same_type = len({column.type for column in columns}) == 1
             groups = [columns] if same_type else [[column] for column in columns]
             floats = [self._floats(joined(group), what) for group in groups]
-            values[first : first + step] = np.reshape(floats, (len(columns), len(self)))
+            np.concatenate(floats, out=values[first : first + step].reshape(-1))
         return values.T
 
     def _floats(self, cells: pa.ChunkedArray, what: str) -> np.ndarray:
@@ -107,18 +109,29 @@ class Cells:
 def cast(cells: pa.ChunkedArray, kind: pa.DataType, threads: int) -> np.ndarray:
     """The cells as numbers, or Arrow's error. Only floats are rounded."""
     exact, is_long = pa.types.is_integer(kind), len(cells) > _CELLS_AT_ONCE * cells.num_chunks / 8
-    parts = parallel_map(
-        lambda part: part.cast(kind, safe=exact), cells.chunks if is_long else [cells], threads
-    )
-    return np.asarray((pa.chunked_array(parts) if is_long else parts[0]).to_numpy())
+    if not is_long:
+        return np.asarray(cells.cast(kind, safe=exact).to_numpy())
+    numbers = np.empty(len(cells), np.int64 if exact else float)
+
+    def fill(part: tuple[pa.Array, int]) -> None:
+        chunk, end = part
+        numbers[end - len(chunk) : end] = chunk.cast(kind, safe=exact).to_numpy(False)
+
+    parallel_map(fill, zip(cells.chunks, accumulate(map(len, cells.chunks)), strict=True), threads)
+    return numbers
 
 
 def holds(column: pa.ChunkedArray, texts: list[str]) -> bool:
     """Whether a cell is one of these texts. Most parts of a long column lack their very bytes."""
+
+    def has_their_bytes(part: pa.Array) -> bool:
+        data = bytes(part.buffers()[-1] or b"")
+        # One byte is looked for far faster than a word.
+        return any(text.encode()[:1] in data and text.encode() in data for text in texts)
+
     return any(
         pc.any(pc.is_in(pc.utf8_trim_whitespace(part), pa.array(texts))).as_py()
-        for part in column.chunks
-        if any(text.encode() in bytes(part.buffers()[-1] or b"") for text in texts)
+        for part in filter(has_their_bytes, column.chunks)
     )
 
 

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
+from numba import uint64
 
 from spikeflow.basics.errors import InputError
 from spikeflow.basics.streams import FILE_TIES
-from spikeflow.graph.csr import Rows, matrix_of
-from spikeflow.graph.mirror import select
+from spikeflow.graph.csr import Rows, entries, matrix_of, row_starts
 from spikeflow.graph.pairs import upper_of
 from spikeflow.graph.threshold import edges_to_keep
+from spikeflow.kernel.jit import kernel
 from spikeflow.kernel.random import generator
-from spikeflow.kernel.threads import parallel_map
 from spikeflow.user_files.listing import Listing
 from spikeflow.user_files.options import Reading
 from spikeflow.user_files.pairs import Block, Pairs, agree, pairs_of
@@ -74,23 +73,37 @@ def edges_of(listing: Listing, reading: Reading, seed: int) -> Edges:
     reading.count(survey.listed - len(keys), f"left out {{}} pair(s) {reason}")
     upper = upper_of(keys, nodes)
     only_ones = listing.kind != "edge list" and survey.least == survey.greatest == 1
-    directed = _directed(upper, directions, reading.threads) if is_directed else None
+    directed = _directed(upper, *directions) if is_directed else None
     return Edges(upper, weights, only_ones, directed)
 
 
 def _survey(pairs: Pairs) -> _Survey:
     survey = _Survey()
     for keys, forward, backward in pairs.blocks():
-        ahead, back = forward != 0, backward != 0
+        ahead, back, both, least, greatest = _scan(forward, backward)
         survey.listed += len(keys)
-        survey.forward += int(np.count_nonzero(ahead))
-        survey.backward += int(np.count_nonzero(back))
-        survey.both += int(np.count_nonzero(ahead & back))
+        survey.forward += ahead
+        survey.backward += back
+        survey.both += both
         survey.symmetric = survey.symmetric and agree(forward, backward)
-        for weights in (forward.compress(ahead), backward.compress(back)) if pairs.weighted else ():
-            survey.least = weights.min(initial=survey.least)
-            survey.greatest = weights.max(initial=survey.greatest)
+        if pairs.weighted:
+            survey.least, survey.greatest = min(survey.least, least), max(survey.greatest, greatest)
     return survey
+
+
+@kernel
+def _scan(forward: np.ndarray, backward: np.ndarray) -> tuple[int, int, int, float, float]:
+    """How many pairs have a weight forward, backward and both ways, and the weights' range."""
+    ahead = back = both = 0
+    least, greatest = np.inf, -np.inf
+    for k in range(len(forward)):
+        ahead += forward[k] != 0
+        back += backward[k] != 0
+        both += (forward[k] != 0) & (backward[k] != 0)
+        for weight in (np.float64(forward[k]), np.float64(backward[k])):
+            if (weight != 0) & ((weight < least) | (weight > greatest)):  # rare, so it is foreseen
+                least, greatest = min(least, weight), max(greatest, weight)
+    return ahead, back, both, least, greatest
 
 
 def _is_directed(listing: Listing, survey: _Survey, reading: Reading) -> bool:
@@ -126,7 +139,7 @@ def _join(listing: Listing, pairs: Pairs, survey: _Survey, reading: Reading) -> 
 def _selected(
     pairs: Pairs, join: Join, nodes: int, with_directions: bool, reading: Reading, seed: int
 ) -> list[np.ndarray]:
-    """The keys and weights of the edges, and if asked their two directions."""
+    """The keys and weights of the edges, and if asked their two directions. It spoils `pairs`."""
 
     def strength(weights: np.ndarray) -> np.ndarray:
         return np.abs(weights) if reading.absolute else weights
@@ -145,9 +158,7 @@ def _selected(
         if least is not None:
             kept &= strength(weights) >= least
         arrays = [block.keys, weights, *block[1:]][: 4 if with_directions else 2]
-        parts.append(
-            arrays if kept.all() else parallel_map(itemgetter(kept), arrays, reading.threads)
-        )
+        parts.append(arrays if kept.all() else [_only(kept, array) for array in arrays])
     found = parts[0] if len(parts) == 1 else [np.concatenate(p) for p in zip(*parts, strict=True)]
     if wanted is None:
         return found
@@ -161,6 +172,21 @@ def _selected(
     return [np.delete(array, dropped) for array in found]
 
 
+def _only(kept: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """`values[kept]`, in the values' own memory if it needs most of that."""
+    count = _move_up(kept, values)
+    return values[:count] if 2 * count > len(values) else values[:count].copy()
+
+
+@kernel
+def _move_up(kept: np.ndarray, values: np.ndarray) -> int:
+    count = uint64(0)
+    for k in range(len(values)):
+        values[count] = values[k]
+        count += uint64(kept[k])
+    return count
+
+
 def _least_kept(strengths: list[np.ndarray], wanted: int) -> float | None:
     values = np.concatenate(strengths)
     if not 0 < wanted < len(values):
@@ -169,15 +195,42 @@ def _least_kept(strengths: list[np.ndarray], wanted: int) -> float | None:
     return float(values[-wanted])
 
 
-def _directed(upper: Rows, directions: list[np.ndarray], threads: int | None) -> sp.csr_array:
-    def half(is_backward: bool) -> sp.csr_array:
-        present = directions[is_backward] != 0
-        weights = directions[is_backward].compress(present).astype(float, copy=False)
-        matrix = matrix_of(select(upper, present, 1), weights)
-        return matrix.T.tocsr() if is_backward else matrix
+def _directed(upper: Rows, forward: np.ndarray, backward: np.ndarray) -> sp.csr_array:
+    lengths = np.zeros(len(upper.start) - 1, np.uint32)
+    _count_arcs(upper, forward, backward, lengths)
+    start = row_starts(lengths)
+    rows, weights = Rows(start, np.empty(start[-1], np.uint32)), np.empty(start[-1])
+    _place_arcs(upper, forward, backward, start.copy(), rows.neighbour, weights)
+    return matrix_of(rows, weights)
 
-    forward, backward = parallel_map(half, (False, True), threads)
-    return forward + backward
+
+@kernel
+def _count_arcs(
+    upper: Rows, forward: np.ndarray, backward: np.ndarray, lengths: np.ndarray
+) -> None:
+    for u in range(len(lengths)):
+        for k in entries(upper.start, u):
+            lengths[u] += forward[k] != 0
+            lengths[upper.neighbour[k]] += backward[k] != 0
+
+
+@kernel
+def _place_arcs(
+    upper: Rows,
+    forward: np.ndarray,
+    backward: np.ndarray,
+    cursor: np.ndarray,
+    neighbour: np.ndarray,
+    weights: np.ndarray,
+) -> None:
+    """A row gets its lower neighbours before its own turn, so it comes out sorted."""
+    for u in range(uint64(len(cursor) - 1)):
+        for k in entries(upper.start, u):
+            v = uint64(upper.neighbour[k])
+            for source, target, weight in ((u, v, forward[k]), (v, u, backward[k])):
+                if weight != 0:
+                    neighbour[cursor[source]], weights[cursor[source]] = target, weight
+                    cursor[source] += 1
 
 
 def _refuse_dense(listing: Listing, survey: _Survey) -> None:

@@ -1,13 +1,12 @@
 """Gather a listing into pairs of nodes, each with its weight in the two directions."""
 
-import operator
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from spikeflow.basics.errors import InputError
-from spikeflow.graph.pairs import pair_keys
+from spikeflow.graph.pairs import pair_key, pair_keys
 from spikeflow.kernel.jit import kernel
 from spikeflow.kernel.threads import parallel_map
 from spikeflow.user_files.listing import Entries, Listing, matrix_place
@@ -48,11 +47,11 @@ def pairs_of(listing: Listing, reading: Reading) -> Pairs:
 
 def agree(one: np.ndarray, other: np.ndarray) -> bool:
     """Whether the weights differ by no more than rounding. Whole numbers are not rounded."""
-    differing = np.flatnonzero(one != other)
-    if not len(differing) or one.dtype == bool:
-        return not len(differing)
+    differs = one != other
+    if one.dtype == bool or not differs.any():
+        return not differs.any()
     typical = np.abs(one).mean()
-    for some in (differing[:1000], differing):  # a directed file shows at once
+    for some in (slice(1000), differs):  # a directed file shows at once
         a, b = one[some], other[some]
         size = np.maximum(np.abs(a), np.abs(b))
         whole = (a == np.floor(a)) & (b == np.floor(b))
@@ -63,95 +62,106 @@ def agree(one: np.ndarray, other: np.ndarray) -> bool:
 
 
 def _listed_pairs(entries: Entries, listing: Listing, reading: Reading) -> Pairs:
+    """Fresh memory is much of a large file's time, so arrays are changed in place."""
     u, v, weight, place = entries
-    is_loop = u == v
     if weight is not None:
-        for k in np.flatnonzero(~np.isfinite(weight) & ~is_loop)[:1]:
+        for k in np.flatnonzero(~np.isfinite(weight) & (u != v))[:1]:
             raise InputError(
                 f"{place(k)}: the weight is missing, NaN or infinite; "
                 "give a number, or 0 for no edge"
             )
-    reading.count(int(is_loop.sum()), "dropped {} self-loop(s)")
-    if is_loop.any():
-        u, v, weight = u[~is_loop], v[~is_loop], None if weight is None else weight[~is_loop]
-    arcs = pair_keys(u, v)
-    arcs <<= 1  # the lowest bit is the direction
-    if listing.directed is not False:
-        arcs |= u > v
+    arcs = np.empty(len(u), np.int64)
+    ends = (np.require(end, np.int32, ["C", "W"]) for end in (u, v))
+    loops = _write_arcs(*ends, listing.directed is not False, arcs)
+    reading.count(loops, "dropped {} self-loop(s)")
     if weight is None:
         arcs.sort()
     else:
-        arcs, weight = _sorted(arcs, weight, len(listing.labels), reading.threads)
-    repeats_agree = True
-    if weight is not None:
-        again = ~_starts(arcs >> 1)[1:]
-        repeats_agree = agree(weight[:-1][again], weight[1:][again])
-    first = _starts(arcs)
-    if not first.all():
-        adds = weight is not None and bool(
-            listing.rows_add or reading.directed or not repeats_agree
-        )
-        reading.count(
-            len(first) - int(first.sum()), f"{'added' if adds else 'merged'} {{}} repeated row(s)"
-        )
-        if weight is not None:
-            if adds:  # in a fixed order, or the last bit would depend on the machine's sort
-                rows = np.flatnonzero(~(first & np.roll(first, -1)))
-                weight[rows] = weight[rows][np.lexsort((weight[rows], arcs[rows]))]
-            weight = (np.add if adds else np.maximum).reduceat(weight, np.flatnonzero(first))
-        arcs = arcs[first]
+        weight = _sort(arcs, weight, len(listing.labels), reading.threads)[loops:]
+    arcs = arcs[loops:]
+    is_later = np.zeros(len(arcs), bool)
+    _mark_later_rows(arcs, is_later)
+    later = np.flatnonzero(is_later)
+    repeats_agree = weight is None or agree(weight[later - 1], weight[later])
+    repeats = later[arcs[later] == arcs[later - 1]]
+    adds = weight is not None and bool(listing.rows_add or reading.directed or not repeats_agree)
+    reading.count(len(repeats), f"{'added' if adds else 'merged'} {{}} repeated row(s)")
+    if weight is not None and len(repeats):
+        _merge(arcs, weight, repeats, adds)
     block = _both_directions(arcs, np.ones(len(arcs), bool) if weight is None else weight)
     return Pairs(lambda: [block], weight is not None, repeats_agree and listing.kind != "matrix")
 
 
-def _sorted(
-    arcs: np.ndarray, weight: np.ndarray, nodes: int, threads: int | None
-) -> list[np.ndarray]:
-    """The arcs, and their weights in the same order."""
-    tasks = [lambda: np.sort(arcs), lambda: weight[_order(arcs, nodes)]]
-    return parallel_map(operator.call, tasks, threads)
+@kernel
+def _write_arcs(u: np.ndarray, v: np.ndarray, has_directions: bool, arcs: np.ndarray) -> int:
+    """An arc is a pair's key, and then a bit for its direction. Returns the number of loops,
+    whose arc is 0."""
+    loops = 0
+    for k in range(len(arcs)):
+        arcs[k] = (pair_key(u[k], v[k]) << 1 | (has_directions & (u[k] > v[k]))) * (u[k] != v[k])
+        loops += u[k] == v[k]
+    return loops
 
 
-def _order(arcs: np.ndarray, nodes: int) -> np.ndarray:
-    """`np.argsort`. Sorting is far faster, so an arc carries its place, if there is room."""
+@kernel
+def _mark_later_rows(arcs: np.ndarray, is_later: np.ndarray) -> None:
+    """Those that follow another row of their pair."""
+    for k in range(1, len(arcs)):
+        is_later[k] = arcs[k] >> 1 == arcs[k - 1] >> 1
+
+
+def _merge(arcs: np.ndarray, weight: np.ndarray, repeats: np.ndarray, adds: bool) -> None:
+    """Give the last row of each arc the sum, or else the greatest, of all its weights."""
+    is_involved = np.zeros(len(arcs), bool)
+    is_involved[repeats - 1] = is_involved[repeats] = True
+    rows = np.flatnonzero(is_involved)
+    weights, firsts = weight[rows], np.flatnonzero(np.diff(arcs[rows], prepend=0))
+    if adds:  # in a fixed order, or the last bit would depend on the machine's sort
+        weights = weights[np.lexsort((weights, arcs[rows]))]
+    weight[rows[np.roll(firsts, -1) - 1]] = (np.add if adds else np.maximum).reduceat(
+        weights, firsts
+    )
+
+
+def _sort(arcs: np.ndarray, weight: np.ndarray, nodes: int, threads: int | None) -> np.ndarray:
+    """Sort the arcs, and return their weights in the same order.
+
+    Sorting is far faster than `np.argsort`, so a copy of each arc carries its place, if it can.
+    """
     places = len(arcs).bit_length()
     if 2 * nodes**2 << places >= 2**63:
-        return np.argsort(arcs)
-    packed = arcs >> 33
-    packed *= 2 * nodes - 2**33
-    packed += arcs
-    packed <<= places
-    packed |= np.arange(len(arcs), dtype=np.uint32)
-    packed.sort()
-    packed &= (1 << places) - 1
-    return packed
+        order = np.argsort(arcs)
+        arcs.sort()
+    else:
+        order = np.empty_like(arcs)
+        _pack(arcs, nodes, places, order)
+        parallel_map(np.ndarray.sort, (arcs, order), threads)
+        order &= (1 << places) - 1
+    return weight.take(order)
 
 
-def _starts(keys: np.ndarray) -> np.ndarray:
-    """Where a run of equal keys starts."""
-    starts = np.ones(len(keys), bool)
-    np.not_equal(keys[1:], keys[:-1], out=starts[1:])
-    return starts
+@kernel
+def _pack(arcs: np.ndarray, nodes: int, places: int, packed: np.ndarray) -> None:
+    for k in range(len(arcs)):
+        packed[k] = arcs[k] + (arcs[k] >> 33) * (2 * nodes - 2**33) << places | k
 
 
 def _both_directions(arcs: np.ndarray, weight: np.ndarray) -> Block:
-    keys, (forward, backward) = np.empty_like(arcs), np.zeros((2, len(arcs)), weight.dtype)
-    pairs = _split_directions(arcs, weight, keys, forward, backward)
-    return Block(keys[:pairs], forward[:pairs], backward[:pairs])
+    """The keys take the arcs' place."""
+    forward, backward = np.zeros((2, len(arcs)), weight.dtype)
+    pairs = _split_directions(arcs, weight, forward, backward)
+    return Block(arcs[:pairs], forward[:pairs], backward[:pairs])
 
 
 @kernel
 def _split_directions(
-    arcs: np.ndarray,
-    weight: np.ndarray,
-    keys: np.ndarray,
-    forward: np.ndarray,
-    backward: np.ndarray,
+    arcs: np.ndarray, weight: np.ndarray, forward: np.ndarray, backward: np.ndarray
 ) -> int:
-    pairs = 0
+    """Of equal arcs, the last counts."""
+    pairs = key = 0
     for k, arc in enumerate(arcs):
-        pairs += k == 0 or arc >> 1 != arcs[k - 1] >> 1
-        keys[pairs - 1] = arc >> 1
+        pairs += arc >> 1 != key
+        arcs[pairs - 1] = key = arc >> 1
         (backward if arc & 1 else forward)[pairs - 1] = weight[k]
     return pairs
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from spikeflow.basics.amounts import as_count
 from spikeflow.basics.errors import InputError
@@ -90,6 +91,7 @@ def read_network(
             )
         else:
             listing = _listing(content_of(path, reading), reading)
+            pa.default_memory_pool().release_unused()  # the cells' memory, for NumPy to use
             _require_weight_column(listing, reading, measure_only)
             listing = with_regions(listing, reading)
             kind, labels, edges = listing.kind, listing.labels, edges_of(listing, reading, seed)
