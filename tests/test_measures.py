@@ -110,7 +110,8 @@ LARGE = {
 
 
 @pytest.mark.parametrize("name", LARGE)
-def test_graphs_of_several_batches(name):
+def test_graphs_of_several_batches(name, monkeypatch):
+    monkeypatch.setattr("spikeflow.kernel.threads._ENTRIES_PER_BLOCK", 100)
     graph = LARGE[name]()
     matrix = matrix_of(graph)
     check_paths(matrix)
@@ -131,7 +132,8 @@ def test_sweeping_gives_what_searching_does(name, monkeypatch):
 
 
 @pytest.mark.parametrize("alpha", [-2.5, -3.5])
-def test_a_generated_network(alpha):
+def test_a_generated_network(alpha, monkeypatch):
+    monkeypatch.setattr("spikeflow.kernel.threads._ENTRIES_PER_BLOCK", 1000)
     weights = sf.generate(4, alpha).weights
     check_paths(weights)
     peer = igraph.Graph(weights.shape[0], np.transpose(sp.triu(weights).nonzero()).tolist())

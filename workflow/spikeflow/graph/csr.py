@@ -15,7 +15,7 @@ from spikeflow.kernel.threads import map_rows, parallel_map
 
 type Matrix = sp.sparray | sp.spmatrix | ArrayLike  # as a user may give it
 
-_VALUES_PER_TASK = 1 << 18
+_VALUES_PER_TASK = 1 << 20
 # How far rounding may take a value from its mirror image, relative to its size. That is well above
 # the last bit, since a function such as Fisher's z magnifies the difference.
 _ROUNDING = {np.dtype(np.float32): 1e-4, np.dtype(np.float64): 1e-9}
@@ -89,7 +89,7 @@ def checked(
     csr = _square_csr(matrix, name)
     blocks = [csr.data[k : k + _VALUES_PER_TASK] for k in range(0, csr.nnz, _VALUES_PER_TASK)]
     scans = parallel_map(
-        lambda block: (np.isfinite(block).all(), weighted or (block != 0).all()), blocks, threads
+        lambda block: (np.isfinite(block).all(), weighted or block.all()), blocks, threads
     )
     is_finite = all(finite for finite, _ in scans)
     if is_finite and not all(nonzero for _, nonzero in scans):

@@ -9,10 +9,11 @@ from spikeflow.graph.mirror import select
 def uniform_graph(nodes: int, edges: int, rng: np.random.Generator) -> Rows:
     """Erdős and Rényi's G(n, m)."""
     before = np.concatenate([[0], np.cumsum(np.arange(nodes)[::-1])])  # pairs in the earlier rows
-    chosen = np.sort(rng.choice(before[-1], edges, replace=False, shuffle=False))
+    chosen = rng.choice(before[-1], edges, replace=False, shuffle=False)
+    chosen.sort()
     start = np.searchsorted(chosen, before)
-    shift = np.repeat(np.arange(1, nodes + 1) - before[:-1], np.diff(start))
-    return Rows(start.astype(np.uint32), (chosen + shift).astype(np.uint32))
+    shift = (np.arange(1, nodes + 1) - before[:-1]).astype(np.uint32)  # both wrap round alike
+    return Rows(start.astype(np.uint32), chosen.astype(np.uint32) + shift.repeat(np.diff(start)))
 
 
 def thinned(upper: Rows, edges: int, rng: np.random.Generator) -> Rows:

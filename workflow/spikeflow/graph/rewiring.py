@@ -19,6 +19,7 @@ from spikeflow.kernel.random import below, bits
 
 _FIRST_ROUNDS, _LATER_ROUNDS = 10, 4
 _NONE = 0  # the key of the self-loop (0, 0), which no graph has
+_FREE, _ABSENT, _PRESENT = range(3)  # a slot's state
 _AHEAD = 32
 _SLOTS_PER_SUSPECT = 16  # so that looking for another edge nearly always ends at once
 
@@ -37,8 +38,8 @@ def rewirings(upper: Rows, rng: np.random.Generator) -> Iterator[Rows]:
             _propose(keys, rng.integers(2**63), proposed)
             count = _find_suspects(keys, proposed, bloom, suspects)
             slots = 1 << min(_SLOTS_PER_SUSPECT * count, 2 * len(keys)).bit_length()
-            table, present = np.zeros(slots, np.uint64), np.zeros(slots, bool)
-            _switch(keys, proposed, suspects[:count], table, present)
+            table, state = np.empty(slots, np.uint64), np.zeros(slots, np.uint8)
+            _switch(keys, proposed, suspects[:count], table, state)
         yield upper_of(np.sort(keys.view(np.int64)), len(upper.start) - 1)
         rounds = _LATER_ROUNDS
 
@@ -103,46 +104,47 @@ def _switch(
     proposed: np.ndarray,
     suspects: np.ndarray,
     table: np.ndarray,
-    present: np.ndarray,
+    state: np.ndarray,
 ) -> None:
     """Make the switches one after another."""
     for key in suspects:
-        table[_find(table, key)] = key
+        slot = _find(table, state, key)
+        table[slot], state[slot] = key, _ABSENT
     for index in range(len(keys)):
-        prefetch(table, _home(table, keys[uint64(min(index + _AHEAD, len(keys) - 1))]))
-        _note(table, present, keys[index], True)
+        prefetch(state, _home(state, keys[uint64(min(index + _AHEAD, len(keys) - 1))]))
+        _note(table, state, keys[index], _PRESENT)
     for first in range(0, len(keys) - 1, 2):
         later = uint64(min(first + _AHEAD, len(keys) - 2))
         for place in (later, later + uint64(1)):
-            prefetch(table, _home(table, keys[place]))
-            prefetch(table, _home(table, proposed[place]))
+            prefetch(state, _home(state, keys[place]))
+            prefetch(state, _home(state, proposed[place]))
         one, two = proposed[first], proposed[first + 1]
-        if one != _NONE and not (_is_there(table, present, one) or _is_there(table, present, two)):
+        if one != _NONE and not (_is_there(table, state, one) or _is_there(table, state, two)):
             for place in (first, first + 1):
-                _note(table, present, keys[place], False)
-                _note(table, present, proposed[place], True)
+                _note(table, state, keys[place], _ABSENT)
+                _note(table, state, proposed[place], _PRESENT)
                 keys[place] = proposed[place]
 
 
 @step
-def _is_there(table: np.ndarray, present: np.ndarray, key: int) -> bool:
-    slot = _find(table, key)
-    return table[slot] == key and present[slot]
+def _is_there(table: np.ndarray, state: np.ndarray, key: int) -> bool:
+    return state[_find(table, state, key)] == _PRESENT
 
 
 @step
-def _note(table: np.ndarray, present: np.ndarray, key: int, is_there: bool) -> None:
-    slot = _find(table, key)
-    if table[slot] == key:
-        present[slot] = is_there
+def _note(table: np.ndarray, state: np.ndarray, key: int, now: int) -> None:
+    slot = _find(table, state, key)
+    if state[slot] != _FREE:
+        state[slot] = now
 
 
 @step
-def _find(table: np.ndarray, key: int) -> int:
-    """The key's slot in the hash table, or the free slot where it belongs."""
-    slot = _home(table, key)
-    while table[slot] != _NONE and table[slot] != key:
-        slot = (slot + uint64(1)) & uint64(len(table) - 1)
+def _find(table: np.ndarray, state: np.ndarray, key: int) -> int:
+    """The key's slot in the hash table, or the free slot where it belongs. The states are small
+    enough to stay in the cache, and nearly always say at once that the slot is free."""
+    slot = _home(state, key)
+    while state[slot] != _FREE and table[slot] != key:
+        slot = (slot + uint64(1)) & uint64(len(state) - 1)
     return slot
 
 

@@ -15,6 +15,8 @@ import numpy as np
 
 from spikeflow.basics.machine import available_cores
 
+_ENTRIES_PER_BLOCK = 1 << 18  # at least, or starting a thread would take longer than the work
+
 
 def thread_count(threads: int | None) -> int:
     """Check a `threads` argument. None means every core."""
@@ -94,7 +96,7 @@ def map_rows[Result](
 ) -> list[Result]:
     """Call `rows_kernel(first, last, start, *arguments)` on blocks of rows that cover a matrix."""
     entries = int(start[-1])
-    blocks = max(min(4 * thread_count(threads), entries >> 16), entries >> 24, 1)
+    blocks = max(min(4 * thread_count(threads), entries // _ENTRIES_PER_BLOCK), entries >> 24, 1)
     return parallel_map(
         lambda rows: rows_kernel(*rows, start, *arguments), row_blocks(start, blocks), threads
     )

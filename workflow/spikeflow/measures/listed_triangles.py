@@ -5,15 +5,16 @@ and hubs have short lists.
 """
 
 import numpy as np
-from numba import uint64
+from numba import int32, uint64
 
 from spikeflow.graph.csr import Rows, entries, rank
 from spikeflow.kernel.instructions import prefetch
-from spikeflow.kernel.jit import kernel
+from spikeflow.kernel.jit import kernel, step
 from spikeflow.kernel.threads import map_rows, sum_over_rows
 
 _ROWS_AHEAD, _LINES_PER_ROW = 3, 4
 _WORTH_LOADING = 8  # neighbours
+_WORD, _BIT = np.uint32(5), np.uint32(31)  # a shift and a mask, which find a node in a set
 
 
 def listed_triangles(rows: Rows, threads: int | None) -> np.ndarray:
@@ -21,9 +22,11 @@ def listed_triangles(rows: Rows, threads: int | None) -> np.ndarray:
     nodes = len(rows.start) - 1
     stop, higher = np.empty(nodes, np.uint32), np.empty(len(rows.neighbour), np.uint32)
     map_rows(_orient, *rows, stop, higher, threads=threads)
-    return sum_over_rows(
-        _list, rows.start, stop, higher, room=lambda: (np.zeros(nodes, np.uint8),), threads=threads
-    )
+
+    def room() -> tuple[np.ndarray]:
+        return (np.zeros(nodes // 32 + 1, np.uint32),)  # a bit for each node stays in the cache
+
+    return sum_over_rows(_list, rows.start, stop, higher, room=room, threads=threads)
 
 
 @kernel
@@ -59,7 +62,7 @@ def _list(
         if len(own) < 2:
             continue
         for k in own:
-            is_higher[higher[k]] = True
+            is_higher[higher[k] >> _WORD] |= np.uint32(1) << (higher[k] & _BIT)
             prefetch(start, higher[k])
             prefetch(stop, higher[k])
         for k in own:
@@ -70,11 +73,16 @@ def _list(
             v, shared = higher[k], 0
             theirs = range(uint64(start[v]), uint64(stop[v]))
             for m in theirs:
-                shared += is_higher[higher[m]]
+                shared += _bit(is_higher, higher[m])
             if shared:
                 count[u] += shared
                 count[v] += shared
                 for m in theirs:
-                    count[higher[m]] += is_higher[higher[m]]
+                    count[higher[m]] += _bit(is_higher, higher[m])
         for k in own:
-            is_higher[higher[k]] = False
+            is_higher[higher[k] >> _WORD] = 0
+
+
+@step
+def _bit(nodes: np.ndarray, v: int) -> int:
+    return int32(nodes[v >> _WORD] >> (v & _BIT) & np.uint32(1))
