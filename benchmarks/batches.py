@@ -1,6 +1,7 @@
 """What the workflow costs on many small runs."""
 
 import tempfile
+from typing import Any
 
 from common import LEAST_ROUNDS, Options, show
 from processes import by_column, cost_of, workflow
@@ -25,13 +26,11 @@ def beside_the_loop(options: Options) -> None:
 
 
 def by_size(options: Options) -> None:
-    """Five radii and five thresholds, to the tables and Figs. 1 to 5."""
+    """Five radii and five thresholds, to the tables and Figs. 1 to 5. The larger is run once."""
     workflow(options.work, "tables", radius=_RADIUS, study="warm")
-    rows = [
-        {"graphs": graphs} | by_column([_sweep_of(graphs) for _ in range(LEAST_ROUNDS)])
-        for graphs in (10_000, 100_000)
-    ]
-    show("Sweeps of many graphs", rows)
+    repeated = by_column([_sweep_of(10_000) for _ in range(LEAST_ROUNDS)])
+    costs: dict[int, dict[str, Any]] = {10_000: repeated, 100_000: _sweep_of(100_000)}
+    show("Sweeps of many graphs", [{"graphs": graphs, **cost} for graphs, cost in costs.items()])
 
 
 def _beside_the_loop() -> dict[str, float]:
