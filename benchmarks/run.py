@@ -42,7 +42,7 @@ if __name__ == "__main__":
     parser.add_argument("--work", type=Path, default="build/benchmarks", help="for stored runs")
     parser.add_argument("--graph", type=Path, action="append", default=[], help="a graph to add")
     parser.add_argument("--fmri", type=Path, help="the folder of `spikeflow example fmri`")
-    parser.add_argument("--gnm-python", help="a Python with the package generativenetworkmodels")
+    parser.add_argument("--gnm-python", help="a Python 3.11 with generativenetworkmodels and torch")
     given = parser.parse_args()
     given.work.mkdir(parents=True, exist_ok=True)
     show_machine()
