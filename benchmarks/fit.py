@@ -32,13 +32,9 @@ def matching(python: str) -> dict[str, Any]:
         given, found = f"{folder}/given.npz", f"{folder}/found.npz"
         model: dict[str, Any] = {"eta": ETA, "gamma": GAMMA, "offset": MATCHING_OFFSET}
         np.savez(given, distance=distance, edges=EDGES, **model)
-        command, rounds = [python, str(Path(__file__).with_name("fit_peer.py")), given, found], []
-        for _ in range(LEAST_ROUNDS):
-            subprocess.run(command, check=True)
-            peer = dict(np.load(found))
-            own = np.median(timed(matching_edges, POSITIONS, EDGES, ETA, GAMMA, 1))
-            rounds.append((peer["seconds"], own))
-    theirs, ours = np.array(rounds).T
+        subprocess.run([python, Path(__file__).with_name("fit_peer.py"), given, found], check=True)
+        peer = dict(np.load(found))
+    ours = float(np.median(timed(matching_edges, POSITIONS, EDGES, ETA, GAMMA, 1)))
 
     # The peer's chances for one more edge are those of our definition.
     joined = graph_of(peer["edges"][:, 0], peer["edges"][:, 1], REGIONS).toarray()
@@ -54,9 +50,9 @@ def matching(python: str) -> dict[str, Any]:
     deviations = np.abs(means[0] - means[1:].mean(axis=0)) / means[1:].std(axis=0)
     assert deviations.max() < 4
     return {
-        "generativenetworkmodels": theirs,
+        "generativenetworkmodels": float(peer["seconds"]),
         "ours": ours,
-        "× peer": theirs / ours,
+        "× peer": float(peer["seconds"]) / ours,
         "total variation of the next edge": float(apart),
         "its graph from our mean, sd": float(deviations.max()),
     }

@@ -55,6 +55,17 @@ def test_a_job_that_snakemake_would_rerun_hides_no_work_after_it(tmp_path):
     assert_same(workflow.table("runs", "forced"), workflow.table("runs", "part"))
 
 
+def test_forcing_a_finished_job_hides_no_missing_table(tmp_path):
+    workflow = Workflow(tmp_path, radius=1, alpha=-2.5, analyses="cores")
+    workflow.run("tables")
+    before = workflow.table("cores")
+    (workflow.results / "tables/cores.parquet").unlink()
+    workflow.run("tables", "--forcerun", "simulate")
+    assert not workflow.computed
+    assert_same(workflow.table("cores"), before)
+    assert not workflow.planned()
+
+
 def test_an_edited_file_supersedes_its_results_and_a_typo_loses_none(original, copy):
     file, flags = copy.folder / "mine.csv", ("tables", "--rerun-triggers", "mtime")
     file.write_text(NETWORK.replace("-3", "-3x"))

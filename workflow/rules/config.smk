@@ -39,6 +39,20 @@ ANALYSIS = "|".join([*(stage.name for stage in ANALYSES), *sweep.config["measure
 ENVIRONMENT = "../../envs/spikeflow.yaml"
 
 
+def undated(receipts):
+    """Mark them `ancient`, since the plan decides what is stale and file times do not.
+
+    Snakemake would overlook all work that is behind a forced job's `ancient` receipt. So with
+    `--forcerun` there is no mark, and the later jobs run too, if only to find nothing to do.
+    """
+
+    def inputs(wildcards):
+        files = receipts(wildcards)
+        return files if workflow.dag_settings.forcerun else ancient(files)
+
+    return inputs
+
+
 def table_files(*names):
     return [f"{HOME}/tables/{name}.{ending}" for name in names for ending in ("parquet", "csv")]
 

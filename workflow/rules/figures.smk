@@ -4,7 +4,7 @@
 rule draw:
     """Draw Figs. 1 to 5 and the overview."""
     input:
-        ancient(jobs.before("draw")),
+        undated(jobs.before("draw")),
         order=jobs.order("draw"),
     output:
         f"{JOBS}/{HOME}/draw.done",
@@ -28,7 +28,7 @@ rule draw:
 rule draw_scaling:
     """Draw Figs. 6 and 7."""
     input:
-        ancient(jobs.before("draw_scaling")),
+        undated(jobs.before("draw_scaling")),
         order=jobs.order("draw_scaling"),
     output:
         f"{JOBS}/{HOME}/draw_scaling.done",
@@ -48,7 +48,7 @@ rule draw_scaling:
 rule draw_analysis:
     """Draw an analysis, or a user's measure."""
     input:
-        ancient(jobs.before("draw_analysis")),
+        undated(jobs.before("draw_analysis")),
         order=jobs.order("draw_analysis"),
     output:
         f"{JOBS}/{HOME}/{{analysis}}.draw.done",
@@ -69,7 +69,7 @@ rule draw_analysis:
 rule draw_comparison:
     """Draw the user's graphs beside the model's."""
     input:
-        ancient(jobs.before("draw_comparison")),
+        undated(jobs.before("draw_comparison")),
         order=jobs.order("draw_comparison"),
     output:
         f"{JOBS}/{HOME}/draw_comparison.done",
@@ -88,7 +88,7 @@ rule draw_comparison:
 rule draw_fit:
     """Draw the fits of all models."""
     input:
-        ancient(jobs.before("draw_fit")),
+        undated(jobs.before("draw_fit")),
         order=jobs.order("draw_fit"),
     output:
         f"{JOBS}/{HOME}/fit.draw.done",
@@ -109,7 +109,7 @@ rule draw_fit:
 rule report:
     """Write the study's own report, and its methods for a paper."""
     input:
-        ancient(jobs.before("report")),
+        undated(jobs.before("report")),
         order=jobs.order("report"),
     output:
         f"{JOBS}/{HOME}/report.done",

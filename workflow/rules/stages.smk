@@ -1,6 +1,6 @@
 # A job does one stage for a batch of points: those that its order lists. It stores their results
 # under results/, and leaves a receipt. sweep/stages.py declares the files that a stage reads and
-# writes. Inputs are `ancient` because the plan decides what is stale, and file times do not.
+# writes.
 
 
 wildcard_constraints:
@@ -10,7 +10,7 @@ wildcard_constraints:
 rule generate:
     """Place neurons and draw their synapses (Eq. 1)."""
     input:
-        ancient(jobs.before_batch),
+        undated(jobs.before_batch),
         order=ancient(f"{JOBS}/{{batch}}/{{stage}}.order"),
     output:
         f"{JOBS}/{{batch}}/{{stage}}.done",

@@ -1,7 +1,7 @@
 rule open_study:
     """Move aside the tables and figures of any other sweep, and describe this one."""
     input:
-        ancient(jobs.before("open_study")),
+        undated(jobs.before("open_study")),
         order=jobs.order("open_study"),
     output:
         f"{JOBS}/{HOME}/open_study.done",
@@ -19,7 +19,7 @@ rule open_study:
 rule open_analyses:
     """Move aside those of any analysis that has changed."""
     input:
-        ancient(jobs.before("open_analyses")),
+        undated(jobs.before("open_analyses")),
         order=jobs.order("open_analyses"),
     output:
         f"{JOBS}/{HOME}/open_analyses.done",
@@ -37,7 +37,7 @@ rule open_analyses:
 rule gather:
     """Gather the sweep into tables."""
     input:
-        ancient(jobs.before("gather")),
+        undated(jobs.before("gather")),
         order=jobs.order("gather"),
     output:
         f"{JOBS}/{HOME}/gather.done",
@@ -62,7 +62,7 @@ rule gather:
 rule claims:
     """Make Table 1, and judge the claims of the paper."""
     input:
-        ancient(jobs.before("claims")),
+        undated(jobs.before("claims")),
         ancient(f"{HOME}/tables/runs.parquet"),
         ancient(f"{HOME}/tables/path_lengths.parquet"),
         order=jobs.order("claims"),
@@ -97,7 +97,7 @@ rule claims:
 rule gather_analysis:
     """Gather an analysis over the sweep."""
     input:
-        ancient(jobs.before("gather_analysis")),
+        undated(jobs.before("gather_analysis")),
         ancient(f"{HOME}/tables/runs.parquet"),
         order=jobs.order("gather_analysis"),
     output:
@@ -125,7 +125,7 @@ rule gather_analysis:
 rule comparison:
     """Set the user's graphs beside the model's."""
     input:
-        ancient(jobs.before("comparison")),
+        undated(jobs.before("comparison")),
         ancient(f"{HOME}/tables/runs.parquet"),
         order=jobs.order("comparison"),
     output:
@@ -152,7 +152,7 @@ rule comparison:
 rule gather_fit:
     """Gather the fits of all models."""
     input:
-        ancient(jobs.before("gather_fit")),
+        undated(jobs.before("gather_fit")),
         order=jobs.order("gather_fit"),
     output:
         f"{JOBS}/{HOME}/fit.done",
@@ -171,7 +171,7 @@ rule gather_fit:
 rule gather_scaling:
     """Put the data of Figs. 6 and 7 among the tables."""
     input:
-        ancient(jobs.before("gather_scaling")),
+        undated(jobs.before("gather_scaling")),
         order=jobs.order("gather_scaling"),
     output:
         f"{JOBS}/{HOME}/gather_scaling.done",
