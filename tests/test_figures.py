@@ -107,6 +107,8 @@ def test_marks_are_on_the_runs_that_earn_them_and_explained_only_then():
     }
     assert "Of 4 runs here, 1 did not freeze and 1 never moved." in words(figure)
     assert not legend(average_path_length(runs[3:]))
+    structural = runs_of(points(iterations=0), lambda _: {"transfers": 0})
+    assert not legend(average_path_length(structural))
     # An analysis of a whole run has no threshold.
     of_runs = spectrum(points(radius=[5, 20], threshold=None), lambda p: [p["radius"]], runs)
     assert drawn(of_runs, "has a run that did not freeze") == [(1, 5)]

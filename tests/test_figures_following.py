@@ -50,6 +50,20 @@ def own_measure(graphs, rows, runs=None):
     return measure.draw(table, None, runs_of(graphs) if runs is None else runs, "")
 
 
+def test_a_heat_map_shows_a_bounded_diameter_as_its_marked_lower_bound():
+    def measures(point):
+        lower, upper = (7, 8) if point["threshold"] == 4 else (3, 3)
+        diameter = lower if lower == upper else None
+        return {"diameter": diameter, "diameter_lower": lower, "diameter_upper": upper}
+
+    (page,) = overview(runs_of(points(beta=[1, 2, 3, 4, 5], threshold=[1, 2, 3, 4]), measures))
+    (axes,) = (axes for axes in page.axes if axes.get_title() == "diameter")
+    assert cells(axes).tolist() == [[3] * 5] * 3 + [[7] * 5]
+    marked = {tuple(point) for line in axes.lines for point in line.get_xydata()}
+    assert marked == {(column, 3) for column in range(5)}
+    assert "lower bound" in words(page) and "Undefined" not in words(page)
+
+
 def test_two_long_axes_are_heat_maps_with_each_point_in_its_cell():
     betas, thresholds = [0, 0.01, 1, 100, math.inf], [1, 2, 5, 50]
 

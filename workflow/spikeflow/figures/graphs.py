@@ -21,7 +21,8 @@ def graphs_of(table: pd.DataFrame, runs: pd.DataFrame) -> tuple[pd.DataFrame, np
     graph_of_row = numbered(table, GRAPH_KEY)
     firsts = np.unique(graph_of_row, return_index=True)[1]
     graphs = table[GRAPH_KEY].iloc[firsts].reset_index(drop=True)
-    ended = {"unfrozen": runs.stop_reason == "limit", "unmoved": runs.transfers == 0}
+    unmoved = (runs.transfers == 0) & runs.iterations.ne("0")  # which asks for the bare structure
+    ended = {"unfrozen": runs.stop_reason == "limit", "unmoved": unmoved}
     for ending, chosen in ended.items():
         graphs[ending] = _among(graphs[_RUN_KEY], runs.loc[chosen, _RUN_KEY])
     return graphs, graph_of_row

@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from spikeflow.figures.abscissa import places_of
-from spikeflow.figures.graphs import ENDINGS
 from spikeflow.figures.grid import grid_of, panel_width
 from spikeflow.figures.key import Key
 from spikeflow.figures.layout import Layout
@@ -29,6 +28,7 @@ from spikeflow.figures.style import Look
 _NO_VALUE = "0.85"
 _COLOURS = colormaps["viridis"].with_extremes(bad=_NO_VALUE)
 _BLANK: Look = {"color": _NO_VALUE, "marker": "s", "markersize": 8, "linestyle": ""}
+_MARKS = MARKS | {"bounded": ("lower bound", MARKS["estimated"][1] | {"marker": "^"})}
 _CELL = ["row", "column"]
 _MOST_VECTOR_CELLS, _MOST_STEPS, _MOST_LABELLED = 2500, 12, 7
 _WIDE = 4  # colours are logarithmic if values span this ratio, and most are in the lowest such part
@@ -47,7 +47,10 @@ class Plane:
 
 
 def on_plane(table: pd.DataFrame, x: str, y: str) -> tuple[pd.DataFrame, Plane]:
-    """Add each graph's `row` and `column`."""
+    """Add each graph's `row` and `column`. A cell has no room for a bar, so a diameter that is
+    only bounded becomes its lower bound."""
+    if "diameter_lower" in table:
+        table = table.assign(diameter=table.diameter.fillna(table.diameter_lower))
     (column, columns), (row, rows) = places_of(table[x]), places_of(table[y])
     return table.assign(row=row.astype(int), column=column.astype(int)), Plane(x, y, columns, rows)
 
@@ -111,6 +114,7 @@ def _draw_map(
     axes: Axes, rows: pd.DataFrame, plane: Plane, measure: Panel, scale: Normalize, key: Key
 ) -> None:
     rows = rows.assign(estimated=rows[measure.exact].eq(False) if measure.exact else False)
+    rows["bounded"] = measure.y == "diameter" and rows.diameter_lower < rows.diameter_upper
     cells = rows.groupby(_CELL)
     middle = middles(cells, measure)
     values = np.full((len(plane.rows), len(plane.columns)), np.nan)
@@ -138,7 +142,7 @@ def _draw_map(
         key.notes.append("A cell is one graph.")
     if rows.grouped.any():
         key.notes.append("The graphs of a group count as its replicates.")
-    _mark(axes, cells[["estimated", *ENDINGS]].any(), values, mesh, key)
+    _mark(axes, cells[list(_MARKS)].any(), values, mesh, key)
 
 
 def _label_cells(axis: Axis, labels: tuple[str, ...]) -> None:
@@ -157,7 +161,7 @@ def _label_cells(axis: Axis, labels: tuple[str, ...]) -> None:
 def _mark(axes: Axes, flags: pd.DataFrame, values: np.ndarray, mesh: QuadMesh, key: Key) -> None:
     """In white on dark cells, and in black on the others."""
     size = min(0.55 * _PANEL_POINTS / max(values.shape), 6)
-    for flag, (label, look) in MARKS.items():
+    for flag, (label, look) in _MARKS.items():
         if not flags[flag].any():
             continue
         row, column = flags.index[flags[flag]].to_frame().to_numpy().T
