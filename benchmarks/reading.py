@@ -34,11 +34,10 @@ def main(_: Options) -> None:
         for file, columns in zip(files, tables.values(), strict=True):
             options = pyarrow.csv.WriteOptions(quoting_style="none")
             pyarrow.csv.write_csv(pa.table(columns), file, options)
-        for file in files[:2]:
-            sf.read_network(file)  # compiling is not timed
-        found = in_turn(
-            *(partial(_bare, f) for f in files[:2]), *(partial(_ours, f) for f in files)
-        )
+        calls = [*(partial(_bare, f) for f in files[:2]), *(partial(_ours, f) for f in files)]
+        # Each is timed on its second call in a row. Ours hands Arrow's memory back to the system,
+        # and the peer would otherwise pay for getting it again.
+        found = in_turn(*(call for call in calls for _ in range(2)))[1::2]
     rows = []
     for name, (ours, arcs), peer in zip(tables, found[2:], (0, 1, 1), strict=True):
         bare, matrix = found[peer]
