@@ -120,5 +120,7 @@ def sum_over_rows(
             own[thread] = np.zeros(len(start) - 1, np.int64), *room()
         rows_kernel(*rows, start, *arguments, *own[thread])
 
-    parallel_map(add, row_blocks(start, 1 + (int(start[-1]) >> 16)), threads)
+    entries = int(start[-1])
+    blocks = 1 if entries < _ENTRIES_PER_BLOCK else 4 * entries // _ENTRIES_PER_BLOCK
+    parallel_map(add, row_blocks(start, blocks), threads)
     return reduce(np.add, (arrays[0] for arrays in own.values()))
