@@ -1,6 +1,5 @@
 """Keep compiled kernels on disk. A cache that is damaged, full or missing only costs time."""
 
-import gc
 import logging
 import os
 import shutil
@@ -29,9 +28,6 @@ def with_cache(compiled: Any) -> Any:
         # signature and CPU, jobs cannot swap each other's code, even where locks do not work.
         entry = digest_of(source_digest(function.__module__), str(signature), _toolchain())
         with global_compiler_lock, ExitStack() as held:
-            if gc.isenabled():  # collecting would take a tenth of the time, and free little
-                gc.disable()
-                held.callback(gc.enable)
             for root in _roots():
                 folder = Path(root, f"{function.__name__}-{entry}")
                 with suppress(OSError):
