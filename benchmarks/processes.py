@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from spikeflow.basics.machine import available_cores
+
+# On Linux a child's `ru_maxrss` starts from its parent's peak, so a small process stands between.
+_WATCH = """
+import os, sys, time
+quiet = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_WRONLY, 0) for stream in (1, 2)]
+began = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(status, time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+"""
 
 
 class Cost(NamedTuple):
@@ -23,20 +32,14 @@ class Cost(NamedTuple):
 
 def cost_of(arguments: Sequence[str], folder: str | Path, **environment: str) -> Cost:
     """Run Python with these arguments."""
-    began, quiet = time.perf_counter(), subprocess.DEVNULL
-    process = subprocess.Popen(
-        [sys.executable, *arguments],
-        cwd=folder,
-        env=os.environ | environment,
-        stdout=quiet,
-        stderr=quiet,
+    command = [sys.executable, "-IS", "-c", _WATCH, sys.executable, *arguments]
+    watched = subprocess.run(
+        command, cwd=folder, env=os.environ | environment, stdout=subprocess.PIPE, check=False
     )
-    _, status, usage = os.wait4(process.pid, 0)
+    status, *cost = map(float, watched.stdout.split())
     if status:
         sys.exit(f"failed: {' '.join(arguments)}")
-    return Cost(
-        time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
+    return Cost(*cost)
 
 
 def workflow(folder: str | Path, *flags: str, kernels: str | None = None, **config: object) -> Cost:
